@@ -5,6 +5,8 @@ Resampling first also balances the test rows, which moves accuracy with no leak 
 compared by balanced accuracy.
 """
 
+from typing import Any
+
 import pandas as pd
 
 from pdbench.report.claims import PROTOCOLS, as_claimed, headline_claims
@@ -50,6 +52,11 @@ def _sign(metric: str) -> int:
     return -1 if lower_is_better(metric) else 1
 
 
+def _printed_gap(first: Any, second: Any) -> float:
+    """The difference that a reader gets from the printed figures. NumPy's rounding can differ from theirs."""
+    return float(f"{first:.2f}") - float(f"{second:.2f}")
+
+
 def _journey(record: AuditRecord, table: pd.DataFrame, entry: str) -> str:
     scores, name = side_by_side(table, record.metric), metric_name(record.metric)
     score = scores.T[entry]
@@ -74,7 +81,7 @@ def _resamples(table: pd.DataFrame, entry: str) -> bool:
 
 def _resampling(table: pd.DataFrame, entry: str) -> str:
     score = side_by_side(table, "balanced_accuracy").loc[entry]
-    if not _resamples(table, entry) or not score["resampled_first"] - score["rows"] >= _VISIBLE:
+    if not _resamples(table, entry) or not _printed_gap(score["resampled_first"], score["rows"]) >= _VISIBLE:
         return ""
     return (
         f"Resampling before the row split lifts its balanced accuracy from {score['rows']:.2f} to "
@@ -85,8 +92,7 @@ def _resampling(table: pd.DataFrame, entry: str) -> str:
 def _leakage(table: pd.DataFrame, metric: str, entries: list[str]) -> str:
     entry, name = entries[0], metric_name(metric)
     score = side_by_side(table, metric).loc[entries]
-    # The gap is that of the printed figures, so that a reader's subtraction agrees with it.
-    gap = _sign(metric) * (round(score["rows"][entry], 2) - round(score["subjects"][entry], 2))
+    gap = _sign(metric) * _printed_gap(score["rows"][entry], score["subjects"][entry])
     mean = _sign(metric) * (score["rows"] - score["subjects"]).mean()
     if gap < _VISIBLE:
         text = f"The row split shows no leakage in its {name}, which is no worse on unseen subjects"

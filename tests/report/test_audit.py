@@ -74,11 +74,18 @@ def test_balancing_the_test_rows_is_not_taken_for_leakage():
     [
         ("accuracy", [0.7, 0.7], [0.75, 0.75], "no leakage"),
         ("accuracy", [0.8, 0.8], [0.6, 0.9], "within the spread between splits (sd 0.21)"),
+        ("accuracy", [0.925, 0.925], [0.75, 0.75], "About 0.18 of its 0.93"),
         ("rmse", [0.2, 0.2], [0.45, 0.45], "Leakage hides about 0.25 of its RMSE"),
     ],
 )
 def test_the_verdict_claims_no_more_than_the_gap_shows(metric, rows, subjects, words):
     assert words in Audit(audit({"svm": [rows, rows, rows, subjects]}, metric=metric)).verdict
+
+
+@pytest.mark.parametrize(("resampled", "told"), [(0.914, False), (0.916, True)])
+def test_resampling_lifts_a_score_only_if_the_printed_figures_differ(resampled, told):
+    verdict = Audit(audit({"ros+svm": [[resampled], [0.906], [0.5], [0.75]]})).verdict
+    assert ("lifts its balanced accuracy" in verdict) is told
 
 
 def test_claims_about_other_data_are_not_judged(audited):
