@@ -19,6 +19,8 @@ AGE_BANDS = {"under 50": 50, "50 to 59": 60, "60 to 69": 70, "70 and over": math
 MISSING = "(missing)"
 _OTHER = "(other)"
 _MOST_LEVELS = 10
+_ADULT = 18
+"""An age column that never reaches this holds codes for groups, not years."""
 
 
 def covariates_by_class(cohort: Cohort) -> pd.DataFrame:
@@ -64,7 +66,7 @@ def subgroup_scores(cohort: Cohort, entries: Mapping[str, Predictions], design: 
 def _subgroups(covariates: pd.DataFrame) -> Iterator[tuple[str, str, np.ndarray]]:
     for name, values in covariates.items():
         words = {word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))}
-        if "age" in words and pd.api.types.is_numeric_dtype(values):
+        if "age" in words and pd.api.types.is_numeric_dtype(values) and (values >= _ADULT).any():
             bands = pd.cut(values, [-math.inf, *AGE_BANDS.values()], right=False, labels=list(AGE_BANDS))
             levels = {band: (bands == band).to_numpy() for band in AGE_BANDS}
             levels[MISSING] = bands.isna().to_numpy()

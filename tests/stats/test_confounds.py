@@ -42,6 +42,7 @@ def test_many_levels_are_merged_and_one_class_has_no_test():
         ("SEX", ["F", " m", "f", "M"], ["f", "m"]),
         ("patientSex", ["female", None, "Female", None], ["female", "(missing)"]),
         ("Age (years)", [49.9, 70, 30, 85], ["under 50", "70 and over"]),
+        ("age_group", [1.0, 2.0, 1.0, 2.0], ["1", "2"]),
         ("age", [50, np.nan, 59.9, np.nan], ["50 to 59", "(missing)"]),
     ],
 )
