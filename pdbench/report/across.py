@@ -11,7 +11,7 @@ from pdbench.report.sheet import Column, Sheet, number
 
 def across(rankings: Sequence[Ranking]) -> tuple[pd.DataFrame, Sheet] | None:
     """Mean ranks of the entries that the datasets share; None unless two share one besides the baselines."""
-    scored = [ranking for ranking in rankings if ranking.voice and ranking.has_both_classes]
+    scored = [ranking for ranking in rankings if ranking.scores["auc"][ranking.voice].notna().any()]
     chosen = max((_sharing(first, scored) for first in sorted(scored, key=_priority)), key=len, default={})
     summary = stats.across_datasets({name: ranking.comparison.table for name, ranking in chosen.items()})
     if summary is None:
@@ -23,10 +23,15 @@ def across(rankings: Sequence[Ranking]) -> tuple[pd.DataFrame, Sheet] | None:
         Column("Mean AUC", list(map(number, table["mean_auc"])), short="Mean\nAUC"),
         *(Column(name, list(map(number, table[f"auc_{name}"]))) for name in sorted(chosen)),
     ]
+
+    def why(ranking: Ranking) -> str:
+        if ranking not in scored:
+            return "it has no AUC to rank"
+        return "each dataset counts once" if ranking.data.name in chosen else "it has none of these entries"
+
     legend = [
-        f"Left out: {ranking.title}, as "
-        + ("each dataset counts once." if ranking.data.name in chosen else "it has none of these entries.")
-        for ranking in scored
+        f"Left out: {ranking.title}, as {why(ranking)}."
+        for ranking in rankings
         if ranking not in chosen.values()
     ]
     subtitle = "The AUC of each entry that was scored on all of them"

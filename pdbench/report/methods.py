@@ -8,6 +8,7 @@ from pdbench.report.ranking import Ranking
 from pdbench.report.sheet import counted
 from pdbench.report.standings import grouped, headline
 from pdbench.stats import COVARIATES, MAJORITY
+from pdbench.stats.verdict import joined
 from pdbench.store.records import EntryRecord
 
 _INNER = "on up to 5 inner subject folds of the training data"
@@ -33,11 +34,6 @@ def methods(ranking: Ranking) -> str:
     return " ".join(sentence for part in parts for sentence in part(ranking))
 
 
-def _and(items: Iterable[str]) -> str:
-    *others, last = dict.fromkeys(items)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def _range(values: Iterable[int], noun: str) -> str:
     low, *_, high = sorted(list(values) * 2)
     return (f"{low} to " if low < high else "") + counted(high, noun)
@@ -54,7 +50,7 @@ def _by_setting(ranking: Ranking, setting: Callable[[EntryRecord], str]) -> dict
     return {
         text: "every entry"
         if len(names) == len(entries) > 1
-        else _and(names)
+        else joined(names)
         if len(names) < 3
         else f"{len(names)} entries"
         for text, names in found.items()
@@ -94,10 +90,10 @@ def _partition(ranking: Ranking) -> Iterable[str]:
         count = _range(folds(ranking).groupby("repeat")["fold"].nunique(), "fold")
         plans = [entry.recipe.get("cv") or {} for entry in ranking.entries.values()]
         if files := [str(plan["file"]) for plan in plans if plan.get("file")]:
-            how = f"as given in {_and(files)}"
+            how = f"as given in {joined(files)}"
         else:
             seeds = (str(entry.recipe.get("seed", 0)) for entry in ranking.entries.values())
-            how = f"at random, stratified by class (seed {_and(seeds)})"
+            how = f"at random, stratified by class (seed {joined(seeds)})"
         yield (
             f"For cross-validation, subjects were assigned to {count} {how}, with "
             f"{_range(ranking.scores['repeats'], 'repeat')}; "
@@ -109,13 +105,13 @@ def _partition(ranking: Ranking) -> Iterable[str]:
 
 def _models(ranking: Ranking) -> Iterable[str]:
     if entries := _voice(ranking):
-        models = _and(sorted({entry.model.name for entry in entries}))
+        models = joined(sorted({entry.model.name for entry in entries}))
         yield (
             f"We scored {counted(len(entries), 'entry', 'entries')} (an entry is one choice of steps and a "
             f"model), using {models}."
         )
     if steps := sorted({step.name for entry in entries for step in entry.steps if not step.sampler}):
-        yield f"The preprocessing {'steps were' if len(steps) > 1 else 'step was'} {_and(steps)}."
+        yield f"The preprocessing {'steps were' if len(steps) > 1 else 'step was'} {joined(steps)}."
     if who := _whose(ranking, lambda entry: entry.recipe.get("summarize")):
         yield (
             f"For {who}, a subject's recordings were first reduced to each feature's mean and standard "
@@ -126,7 +122,7 @@ def _models(ranking: Ranking) -> Iterable[str]:
         COVARIATES: f"a model of the covariates alone ({listed(ranking.data.covariates)})",
     }
     if scored := [text for name, text in baselines.items() if name in ranking.folds]:
-        yield f"The {'baselines were' if len(scored) > 1 else 'baseline was'} {_and(scored)}."
+        yield f"The {'baselines were' if len(scored) > 1 else 'baseline was'} {joined(scored)}."
     if left_out := sorted(ranking.entries.keys() - ranking.folds.keys()):
         yield f"Not ranked, having failed or not finished: {listed(left_out)}."
 
@@ -165,7 +161,7 @@ def _tuning(ranking: Ranking) -> Iterable[str]:
         )
     parts = [part for entry in _voice(ranking) for part in (*entry.steps, entry.model)]
     if ranges := [f"{part.name}.{name} in {span}" for part in parts for name, span in part.searched.items()]:
-        yield f"The ranges were {_and(ranges)}."
+        yield f"The ranges were {joined(ranges)}."
     ensembles = _whose(ranking, lambda entry: entry.model.name == _ENSEMBLE)
     if ensembles:
         yield (
@@ -255,4 +251,4 @@ def _software(ranking: Ranking) -> Iterable[str]:
     entries = [ranking.entries[name] for name in ranking.folds]
     found = grouped((version, software) for entry in entries for software, version in entry.versions.items())
     if used := [f"{software} {' or '.join(versions)}" for software, versions in found.items()]:
-        yield f"The software was {_and(used)}."
+        yield f"The software was {joined(used)}."

@@ -10,6 +10,7 @@ import pandas as pd
 from pdbench.errors import listed
 from pdbench.stats.inputs import COVARIATES, MAJORITY
 from pdbench.stats.significance import ALPHA, permutation_p
+from pdbench.stats.verdict import joined
 
 _SHUFFLES = 9999
 
@@ -63,9 +64,11 @@ def friedman(ranks: np.ndarray) -> tuple[float, float]:
 
 
 def _verdict(table: pd.DataFrame, datasets: int, tested: int, p: float) -> str:
-    best = table[table["mean_rank"] == table["mean_rank"].min()]
-    who = f"{best['entry'].iloc[0]} has" if len(best) == 1 else f"{listed(best['entry'], most=3)} share"
-    first = f"Across {datasets} datasets, {who} the best mean rank ({best['mean_rank'].iloc[0]:.1f})."
+    rank = table["mean_rank"].min()
+    best = table["entry"][table["mean_rank"] == rank]
+    who = joined(best) if len(best) <= 3 else listed(best, most=3)
+    verb = "has" if len(best) == 1 else "share"
+    first = f"Across {datasets} datasets, {who} {verb} the best mean rank ({rank:.1f})."
     if math.isnan(p):
         return f"{first} Friedman's test needs two entries besides the baselines."
     shown = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

@@ -1,6 +1,6 @@
 """What a table shows, in two or three plain sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -48,6 +48,16 @@ def verdict(
     if covariates:
         caveats.append(_against_covariates(voice, covariates))
     return _sentences(finding[:1], finding[1:] + pooled, caveats)
+
+
+def joined(names: Iterable[str]) -> str:
+    """At least one name, each once, as they read in a sentence.
+
+    >>> joined("abca")
+    'a, b and c'
+    """
+    *others, last = dict.fromkeys(names)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _sentences(*groups: list[str]) -> str:

@@ -156,6 +156,17 @@ def test_a_dataset_with_other_entries_is_left_out_of_the_summary_by_name():
     assert "Left out: c: 5 subject folds" in repr(board)
 
 
+def test_a_table_without_an_auc_is_left_out_of_the_summary_by_name():
+    cohorts = (cohort("a"), cohort("b"), cohort("c", controls=0))
+    failed = table(cohort("d"), [entry(cohort(), "svm", error="no good")])
+    board = Leaderboard(
+        [*(table(data, [entry(data, "svm"), entry(data, "knn")]) for data in cohorts), failed]
+    )
+    assert "Across 2 datasets" in board.verdict
+    for name in "cd":
+        assert f"Left out: {name}: 5 subject folds, seed 0, as it has no AUC to rank." in repr(board)
+
+
 def test_patients_alone_have_a_sensitivity_and_no_auc():
     data = cohort(controls=0)
     board = Leaderboard([table(data, [entry(data, "svm", repeats=1, folds=1)], design="external")])

@@ -46,7 +46,14 @@ def test_a_steady_order_is_found_and_a_full_tie_is_not():
     assert "entries differ" in across_datasets({name: table(a=0.9, b=0.8, c=0.7) for name in "wxyz"}).verdict
     tied = across_datasets({name: table(a=0.7, b=0.7) for name in "wxyz"})
     assert tied.p == 1
-    assert "a, b share" in tied.verdict
+    assert "a and b share" in tied.verdict
+
+
+@pytest.mark.parametrize(
+    ("names", "words"), [("abc", "a, b and c share"), ("abcde", "a, b, c and 2 more share")]
+)
+def test_tied_leaders_are_named_in_a_sentence(names, words):
+    assert words in across_datasets({name: table(**dict.fromkeys(names, 0.7)) for name in "xy"}).verdict
 
 
 @pytest.mark.parametrize(
