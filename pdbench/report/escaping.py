@@ -15,6 +15,8 @@ _LATEX = str.maketrans(
     | {"[": "{[}", "]": "{]}", "*": "{*}"}
     | {"±": r"$\pm$", "×": r"$\times$", "–": "--", "−": "$-$"}
 )
+# Where TeX would fuse two characters into a dash, a quotation mark or an inverted sign.
+_LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[`!?])(?=`)|(?<=')(?=')|(?<=,)(?=,)")
 
 
 def printable(text: object) -> str:
@@ -37,7 +39,7 @@ def for_markdown(text: object) -> str:
 
 
 def for_latex(text: object) -> str:
-    return printable(text).translate(_LATEX)
+    return "{}".join(part.translate(_LATEX) for part in _LIGATURE.split(printable(text)))
 
 
 def for_plot(text: object) -> str:

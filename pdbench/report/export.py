@@ -10,7 +10,7 @@ from pdbench.messages import NOTICE
 from pdbench.report import details, plots, provenance
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
-from pdbench.report.escaping import for_markdown
+from pdbench.report.escaping import for_markdown, printable
 from pdbench.report.formats import format_frame, format_sheets
 from pdbench.report.methods import methods
 from pdbench.report.plots.canvas import Canvas
@@ -58,8 +58,9 @@ def _ranking(ranking: Ranking) -> Files:
         yield from _figure(kind, figure, ranking.title)
     yield "subject_predictions.csv", format_frame(subject_predictions(ranking), "csv")
     yield "folds.csv", format_frame(provenance.folds(ranking), "csv")
-    yield "methods.txt", f"{methods(ranking)}\n"
-    yield "methods.tex", format_sheets([Sheet(verdict=methods(ranking))], "latex")
+    paragraph = methods(ranking)
+    yield "methods.txt", f"{printable(paragraph)}\n"
+    yield "methods.tex", format_sheets([Sheet(verdict=paragraph)], "latex")
     yield "parameters.json", format_frame(provenance.parameters(ranking), "json")
     # The baselines have no recipes of their own: every run adds them.
     for file, name in zip(_file_names(sorted(ranking.voice)), sorted(ranking.voice), strict=True):

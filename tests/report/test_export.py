@@ -45,6 +45,12 @@ def test_each_entry_has_a_recipe_of_its_own_whatever_its_name(exported):
     assert models == {"knn.yaml": ["../knn"], "svm.yaml": ["SVM"], "svm-2.yaml": ["svm"]}
 
 
+def test_no_exported_text_can_drive_a_terminal(hostile, tmp_path):
+    files = [file for file in hostile.export(tmp_path).rglob("*.*") if file.suffix != ".pdf"]
+    assert "methods.txt" in {file.name for file in files}
+    assert [file.name for file in files if b"\x1b" in file.read_bytes()] == []
+
+
 def test_references_are_those_of_what_was_run():
     data = cohort(card={"bibtex": "@misc{data, title = {Data}}"})
     cited = entry(data, "lstm")

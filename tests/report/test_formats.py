@@ -57,6 +57,11 @@ def test_latex_commands_are_escaped():
     assert r"{[}1{]}\textbackslash{}input\{x\} \& 5\% \$\#\textasciitilde{}\textasciicircum{} \\" in written
 
 
+def test_latex_does_not_fuse_characters_but_keeps_a_real_dash():
+    written = format_frame(pd.DataFrame({"a": ["PD--1 --- ?` '' 1–2"]}), "latex")
+    assert "PD-{}-1 -{}-{}- ?{}` '{}' 1--2" in written
+
+
 def test_a_long_latex_table_is_cut_into_pages_and_keeps_every_row():
     written = format_frame(pd.DataFrame({"n": range(100)}), "latex")
     assert written.count(r"\begin{tabular}") == written.count(r"\end{tabular}") == 3
