@@ -57,19 +57,20 @@ def _subjects(ranking: Ranking) -> Detail:
     table = stats.subject_mistakes(ranking.cohort, ranking.predictions)
     table["subject"] = [ranking.subjects[position] for position in table["subject"]]
     always = int(table["always_wrong"].sum())
-    shown = table[table["entries_wrong"] > 0][: min(max(always, _HARD_SUBJECTS), _MOST_SUBJECTS)]
+    wrong = table[table["entries_wrong"] > 0]
+    shown = wrong[: min(max(always, _HARD_SUBJECTS), _MOST_SUBJECTS)]
     columns = [
         _names("Subject", shown["subject"]),
         _names("Class", ("patient" if label else "control" for label in shown["label"])),
         Column("Entries wrong", [f"{count} of {len(ranking.voice)}" for count in shown["entries_wrong"]]),
         Column("Mean probability", list(map(number, shown["probability"]))),
     ]
-    subtitle = (
-        f"Every entry gets {counted(always, 'subject')} wrong."
-        if always
-        else "No subject is wrong in every entry."
-    )
+    subtitle = f"Called wrongly by every entry: {counted(always, 'subject')}."
     legend = ["An entry counts as wrong if it is so in most of its repeats. Baselines are left out."]
+    if len(shown) < len(wrong):
+        legend.append(
+            f"These are the first {len(shown)} of {len(wrong):,} subjects that an entry gets wrong."
+        )
     return table, Sheet("Subjects that the models get wrong", subtitle, columns if len(shown) else [], legend)
 
 

@@ -111,7 +111,7 @@ def _models(ranking: Ranking) -> Iterable[str]:
             f"model), using {models}."
         )
     if steps := sorted({step.name for entry in entries for step in entry.steps if not step.sampler}):
-        yield f"The preprocessing {'steps were' if len(steps) > 1 else 'step was'} {joined(steps)}."
+        yield f"Preprocessing used the {'steps' if len(steps) > 1 else 'step'} named {joined(steps)}."
     if who := _whose(ranking, lambda entry: entry.recipe.get("summarize")):
         yield (
             f"For {who}, a subject's recordings were first reduced to each feature's mean and standard "

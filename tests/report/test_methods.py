@@ -33,6 +33,7 @@ def test_it_tells_of_partitioning_tuning_imbalance_and_uncertainty(board):
         ({"recipe": {"calibrate": True}}, "Platt scaling"),
         ({"recipe": {"cv": {"file": "mine.csv"}}}, "as given in mine.csv"),
         ({"name": "svm(class_weight=2)"}, "classes were weighted"),
+        ({"name": "standard+svm"}, "the step named standard"),
         ({"name": "auto"}, "an ensemble"),
         ({"recipe": {"summarize": True}}, "mean and standard deviation"),
         ({"name": "ros+svm"}, "resampling the training rows (ros)"),
