@@ -15,7 +15,7 @@ from pdbench.store import RESULTS
 def leaderboard(
     results: options.Results = RESULTS,
     dataset: options.OnlyDataset = None,
-    sort: Annotated[str, Option(metavar="COLUMN", help="The column to rank by.")] = "auc",
+    sort: Annotated[str, Option(metavar="COLUMN", help="The column to order the rows by.")] = "auc",
     kind: options.FormatOption = Format.table,
 ) -> None:
     """Rank the stored results: a table for each dataset and fold plan."""
@@ -60,4 +60,4 @@ def report(
 
 
 def _nothing(results: Path) -> str:
-    return f"There are no results in {results}. Make some with: pdbench run hybrid_lstm_gru"
+    return f"There are no results in {results}. Make some with: pdbench run classical"

@@ -35,7 +35,8 @@ class Leaderboard:
         self, tables: Sequence[TableRecord], audits: Sequence[AuditRecord] = (), sort: str = "auc"
     ) -> None:
         if sort not in SORTS:
-            raise InputError(unknown("sort column", sort, SORTS))
+            plain = (name for name in SORTS if not name.startswith("recording_"))
+            raise InputError(f"{unknown('sort column', sort, plain)} A metric may begin with recording_.")
         self.rankings = rankings(tables, sort)
         self.audits = [Audit(record) for record in audits]
 

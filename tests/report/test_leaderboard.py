@@ -112,6 +112,8 @@ def test_every_sort_can_be_shown():
 def test_unknown_names_suggest_the_nearest(board):
     with pytest.raises(InputError, match="Did you mean 'accuracy'"):
         Leaderboard([], sort="acuracy")
+    with pytest.raises(InputError, match=r"active_parameters, entry\. A metric may begin with recording_"):
+        Leaderboard([], sort="x")
     with pytest.raises(InputError, match="Did you mean 'latex'"):
         board.format("tex")
 
