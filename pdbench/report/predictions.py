@@ -25,8 +25,7 @@ def recording_predictions(rankings: Sequence[Ranking]) -> pd.DataFrame:
             name: {"fold": p.fold, "probability": p.probability} for name, p in ranking.predictions.items()
         }
         frame = _long(ranking, units, values.__getitem__)[RECORDING_COLUMNS]
-        origin = {name: str(ranking.table.at[0, name]) for name in ("plan", "data_hash")}
-        frames.append(frame.assign(**origin) if ambiguous else frame)
+        frames.append(frame.assign(plan=ranking.plan, data_hash=ranking.data_hash) if ambiguous else frame)
     return pd.concat(frames, ignore_index=True)
 
 

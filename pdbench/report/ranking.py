@@ -53,6 +53,10 @@ class Ranking:
         return self.record.data
 
     @property
+    def data_hash(self) -> str:
+        return self.data.fingerprint[:_HASH]
+
+    @property
     def design(self) -> stats.Design:
         return cast(stats.Design, self.record.plan.design)
 
@@ -129,7 +133,7 @@ class Ranking:
             "entry": name,
             "model": entry.model.name,
             "plan": self.plan,
-            "data_hash": self.data.fingerprint[:_HASH],
+            "data_hash": self.data_hash,
             "version": entry.versions.get("pdbench"),
             "backend": entry.backend,
             "device": entry.device,

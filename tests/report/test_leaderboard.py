@@ -9,7 +9,8 @@ import pytest
 from sklearn.metrics import accuracy_score, roc_auc_score
 
 from pdbench.errors import InputError
-from pdbench.report import NOTICE, Leaderboard
+from pdbench.messages import NOTICE
+from pdbench.report import Leaderboard
 from pdbench.report.ranking import SORTS
 from tests.report.records import LONG, cohort, entry, table
 

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from pdbench.errors import InputError
-from pdbench.report import NOTICE, Leaderboard
+from pdbench.messages import NOTICE
+from pdbench.report import Leaderboard
 from pdbench.report.plots import KINDS
 from tests.report.records import audit, cohort, entry, table
 

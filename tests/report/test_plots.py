@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from pdbench.errors import InputError
-from pdbench.report import NOTICE, Leaderboard
+from pdbench.messages import NOTICE
+from pdbench.report import Leaderboard
 from pdbench.report.plots import KINDS
 from tests.report.records import LONG, MARKUP, cohort, entry, table
 
