@@ -21,7 +21,7 @@ SUBJECT = "subject"
 
 def read(given: Any, card: Card, settings: Mapping[str, Any]) -> Rows:
     """A file, a DataFrame or a public table. `settings` are those of `pdbench.load`; no label is needed."""
-    settings = {"missing": card.data.missing, **settings}
+    settings = {**settings, "missing": (*card.data.missing, *Source.checked(settings).missing)}
     asked = request(given, settings)
     if asked.source.subject is not None:
         return from_table(asked.read(), asked.source, card)
@@ -55,7 +55,7 @@ def from_table(table: Table, source: Source, card: Card) -> Rows:
 def from_dataset(data: Dataset, card: Card) -> Rows:
     """A dataset that is loaded already."""
     _check_measured(data.extraction, data.recordings, card)
-    table = Table(pd.DataFrame(data.X, columns=data.features), Notation())
+    table = Table(pd.DataFrame(data.X, columns=data.features), Notation(missing=tuple(card.data.missing)))
     return Rows(_features(table, card), data.subjects, data.recordings)
 
 

@@ -64,6 +64,19 @@ def test_a_bad_cell_is_named(model, newcomers, cell, cause):
         model.predict(table)
 
 
+def test_the_training_datas_missing_value_is_never_scored_as_a_number(model, newcomers):
+    newcomers.loc[3, "f2"] = -999
+    with pytest.raises(InputError, match=r"row 3, column 'f2'.*missing"):
+        model.predict(newcomers, missing="n.d.")
+    with pytest.raises(InputError, match=r"row 3, column 'f0'.*missing"):
+        model.predict(newcomers.assign(f0=newcomers["f2"].replace(-999, -888), f2=0), missing=-888)
+    data = cohort()
+    data.X[3, 2] = -999
+    with pytest.raises(InputError, match=r"row 3, column 'f2'.*missing"):
+        model.predict(data)
+    assert data.X[3, 2] == -999
+
+
 def test_missing_columns_are_named(model, newcomers):
     with pytest.raises(InputError, match="lacks 2 of the model's 6 features: 'f1', 'f4'"):
         model.predict(newcomers.drop(columns=["f1", "f4"]))
