@@ -100,6 +100,7 @@ def test_audio_agrees_with_python_and_nothing_is_kept_or_logged(audio_service, l
         ("/predict/table", b"f0,f1\n1,2\n", 422, "'f2', 'f3'"),
         ("/predict/table", b"PK\x03\x04", 422, "xlsx"),
         ("/predict/table", wav(vowel()), 422, "a recording, not a table"),
+        ("/predict/table?thousand=.", (HEADER + "1.234,1,1,1,1,1").encode(), 422, "mean 'thousands'"),
         ("/predict/table?decimal=x", b"", 422, "`decimal`"),
         ("/predict/table", (HEADER + "1,1,1,1,1,1\n" * (limits.TABLE_ROWS + 1)).encode(), 413, "10,001 rows"),
         ("/predict/table", f"subject,{HEADER}{'s' * 201},1,1,1,1,1,1".encode(), 413, "characters in a name"),

@@ -15,7 +15,7 @@ from pdbench.deploy.service import limits, messages, page, uploads
 from pdbench.deploy.service.gate import Gate
 from pdbench.deploy.service.messages import Answer, Described, Health, Problem, Question
 from pdbench.deploy.service.readers import Readers
-from pdbench.errors import InputError
+from pdbench.errors import InputError, unknown
 from pdbench.report.escaping import printable
 from pdbench.version import __version__
 
@@ -109,6 +109,8 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
             "decimal": decimal,
             "thousands": thousands,
         }
+        if others := [name for name in request.query_params if name not in given]:
+            raise InputError(unknown("query parameter", others[0], given))
         settings = {name: value for name, value in given.items() if value}
         body = await request.body()
         return await scored(lambda: app.state.readers.read(uploads.table, body, settings), slow)
