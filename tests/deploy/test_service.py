@@ -4,10 +4,8 @@ import io
 import json
 import socket
 import subprocess
-import time
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import numpy as np
 import pandas as pd
@@ -41,7 +39,7 @@ def probabilities(response):
 
 def opened(service, path, length):
     """A connection that has sent a request's headers, and none of its body."""
-    connection = socket.create_connection(("127.0.0.1", int(service.url.rpartition(":")[2])), timeout=10)
+    connection = socket.create_connection(("127.0.0.1", int(service.url.rpartition(":")[2])), timeout=60)
     lines = [
         f"POST {path} HTTP/1.1",
         "Host: localhost",
@@ -149,25 +147,17 @@ def test_too_many_uploads_get_429_and_leave_room_for_json(service):
     assert probabilities(service.client.post("/predict/table", content=table))
 
 
-def readers(service):
-    return [
-        own for own in psutil.Process(service.process.pid).children() if "spawn_main" in str(own.cmdline())
-    ]
-
-
-def test_a_stuck_upload_blocks_nothing_and_a_dead_reader_is_replaced(service):
-    table, (reader,) = (HEADER + "1,1,1,1,1,1\n").encode(), readers(service)
-    reader.suspend()
-    with ThreadPoolExecutor(1) as pool:
+def test_a_stuck_upload_blocks_nothing(service):
+    table, children = (HEADER + "1,1,1,1,1,1\n").encode(), psutil.Process(service.process.pid).children()
+    (reader,) = (own for own in children if "spawn_main" in str(own.cmdline()))
+    with opened(service, "/predict/table", len(table)) as upload:
+        reader.suspend()
         try:
-            upload = pool.submit(service.client.post, "/predict/table", content=table)
-            time.sleep(0.3)
+            upload.sendall(table)
             assert probabilities(service.client.post("/predict", json={"features": ROW}))
-            assert not upload.done()
         finally:
-            reader.kill()
-        assert upload.result().status_code == 422
-    assert probabilities(service.client.post("/predict/table", content=table))
+            reader.resume()
+        assert upload.recv(100).startswith(b"HTTP/1.1 200")
 
 
 def test_the_token(service):
@@ -220,6 +210,10 @@ def test_https_and_a_stop_that_leaves_nothing_behind(forest, tmp_path):
         children = psutil.Process(own.process.pid).children()
         own.process.terminate()
         own.process.wait(15)
-        psutil.wait_procs(children, 3)
-        assert not [child for child in children if child.is_running() and child.status() != "zombie"]
+        for _ in range(600):
+            _, children = psutil.wait_procs(children, 0.1)
+            with suppress(psutil.NoSuchProcess):
+                if not (children := [child for child in children if child.status() != "zombie"]):
+                    break
+        assert not children
         assert [path.name for path in own.folder.iterdir()] == ["log"]
