@@ -64,9 +64,12 @@ def predict(
     kind: options.FormatOption = Format.table,
 ) -> None:
     """Give a trained model's probability for each recording, and for each subject."""
+    from pdbench.data import Source
     from pdbench.deploy.model import load_model
 
-    prediction = load_model(model).predict(source, **options.file_settings(None, subject, None, settings))
+    given = options.file_settings(None, subject, None, settings)
+    Source.checked(given)  # before an unknown name can collide with an argument of `predict`
+    prediction = load_model(model).predict(source, **given)
     if kind in (Format.csv, Format.json):  # the other formats hold the notes themselves
         for note in prediction.notes:
             say(note)

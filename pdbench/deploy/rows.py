@@ -47,5 +47,5 @@ def check_values(X: np.ndarray, card: Card, place: Callable[[int, int], str]) ->
     ):
         if faulty.any():
             row, column = divmod(int(faulty.argmax()), X.shape[1])
-            others = f" ({faulty.sum():,} cells are so)" if faulty.sum() > 1 else ""
+            others = f" ({faulty.sum():,} cells in all)" if faulty.sum() > 1 else ""
             raise InputError(f"{place(row, column)}: {cause}, or leave the row out{others}.")

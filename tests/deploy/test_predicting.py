@@ -160,3 +160,9 @@ def test_the_command_line_agrees_and_keeps_text_as_text(model, forest, newcomers
     assert list(table["probability"]) == pytest.approx(model.predict(newcomers).probability, abs=1e-15)
     assert set(table["subject"]) == {"'=Zoë"}
     assert "not diagnosis" in done.stderr
+
+
+def test_an_unknown_setting_is_named_on_the_command_line(forest):
+    command = [*PDBENCH, "predict", forest, "new.csv", "--set", "source=clinic"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, "unknown setting 'source'" in done.stderr) == (2, True)
