@@ -4,7 +4,6 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import TransformerMixin
-from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.linear_model import LogisticRegression
 
 from pdbench.data import Dataset
@@ -12,6 +11,7 @@ from pdbench.estimator import BinaryClassifier, Estimator, Rows, draw_seed, para
 from pdbench.fitting import splits
 from pdbench.fitting.entry import Component, Entry
 from pdbench.fitting.inputs import Inputs
+from pdbench.models.forests import ExtraTrees
 from pdbench.models.svm import SVM
 
 MOST_SVM_ROWS = 5000  # its time grows with the square of the rows
@@ -75,7 +75,7 @@ def members(steps: tuple[Component, ...], inputs: Inputs, data: Dataset) -> list
         leaf = max(2, round(rows / len(data.subject_ids) / 2), rows // 2000)
         families = {
             "logistic": LogisticRegression(C=strength, class_weight="balanced", max_iter=1000),
-            "extra_trees": ExtraTreesClassifier(60, min_samples_leaf=leaf, class_weight="balanced"),
+            "extra_trees": ExtraTrees(60, min_samples_leaf=leaf, class_weight="balanced"),
         }
         if rows <= MOST_SVM_ROWS:
             families["svm"] = MemberSVM(class_weight="balanced")

@@ -1,15 +1,13 @@
 """Models that scikit-learn and XGBoost provide as they are."""
 
 from sklearn.dummy import DummyClassifier
-from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from pdbench.papers import ALMASOUD, NASSER
+from pdbench.papers import ALMASOUD
 from pdbench.registry import Space, register_model
 
-FOREST: Space = {"min_samples_leaf": {"int": [1, 20]}, "max_features": {"choice": ["sqrt", "log2", 0.3]}}
 BOOSTING: Space = {
     "max_depth": {"int": [1, 6]},
     "learning_rate": {"log": [0.01, 0.3]},
@@ -37,8 +35,6 @@ register_model(
     about="One classification tree.",
     space={"max_depth": {"int": [1, 8]}, "min_samples_leaf": {"int": [1, 20]}},
 )(DecisionTreeClassifier)
-register_model("random_forest", about="A random forest.", paper=NASSER, space=FOREST)(RandomForestClassifier)
-register_model("extra_trees", about="Extremely randomised trees.", space=FOREST)(ExtraTreesClassifier)
 register_model("xgboost", about="Gradient-boosted trees, by XGBoost.", space=BOOSTING)(
     "xgboost:XGBClassifier"
 )
