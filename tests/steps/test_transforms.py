@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from imblearn.over_sampling import SMOTE
 from sklearn.preprocessing import minmax_scale
 
 import pdbench
@@ -34,3 +35,10 @@ def test_ica_finds_no_more_components_than_the_rank():
 def test_smote_works_with_fewer_rows_than_neighbours():
     y = (np.arange(30) < 3).astype(int)
     assert np.bincount(SmallClassSMOTE(random_state=0).fit_resample(X[:30], y)[1]).tolist() == [27, 27]
+
+
+@pytest.mark.parametrize("features", [2, 11])
+def test_smote_on_many_rows_gives_those_of_imbalanced_learn(features):
+    X, y = np.random.default_rng(0).normal(size=(7000, features)), np.arange(7000) % 3 > 0
+    found, expected = (cls(random_state=0).fit_resample(X, y)[0] for cls in (SmallClassSMOTE, SMOTE))
+    np.testing.assert_array_equal(found, expected)
