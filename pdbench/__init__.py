@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pdbench.errors import InputError
+from pdbench.imports import uncollected
 from pdbench.version import __version__
 
 if TYPE_CHECKING:
@@ -44,7 +45,9 @@ def __getattr__(name: str) -> Any:
     """Import on first use, so that `--help` is quick and `pdbench.neural` needs none of the other libraries."""
     if name in __all__:
         for module in ("registry", "data", "api", "extraction", "deploy.model", "deploy.training"):
-            if hasattr(loaded := import_module(f"pdbench.{module}"), name):
+            with uncollected():
+                loaded = import_module(f"pdbench.{module}")
+            if hasattr(loaded, name):
                 return getattr(loaded, name)
     raise AttributeError(f"module 'pdbench' has no attribute {name!r}")
 

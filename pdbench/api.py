@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from pdbench.errors import InputError, unknown
+from pdbench.imports import uncollected
 from pdbench.messages import say
 from pdbench.recipe.overrides import with_dataset
 from pdbench.report import Audit, Leaderboard
@@ -135,8 +136,10 @@ def audit(
     verbose: bool = True,
 ) -> Audit:
     """Set a paper's claims beside its protocol rerun, and beside the same entries on unseen subjects."""
-    from pdbench.evaluation import audit as auditing
-    from pdbench.evaluation.preparation import prepare
+    _start_workers(jobs, client)
+    with uncollected():
+        from pdbench.evaluation import audit as auditing
+        from pdbench.evaluation.preparation import prepare
 
     (study,) = _studies([recipe], with_dataset(overrides, dataset), results, jobs)
     record = auditing.audit(
@@ -215,33 +218,24 @@ def _run(
     permutations: int,
     verbose: bool,
 ) -> list[TableRecord]:
-    from pdbench.evaluation import folds
-    from pdbench.evaluation import run as running
-    from pdbench.evaluation.preparation import prepare
+    _start_workers(jobs, client)
+    with uncollected():
+        from pdbench.evaluation import run as running
+        from pdbench.evaluation.preparation import plans, prepare
 
-    ready = _studies(recipes, changes, results, jobs)
-    named: dict[tuple[str, ...], tuple[str, int]] = {}
-    for study in ready:  # a fault in the last recipe must not wait for the first to finish
-        table = ((study.test or study.data).fingerprint, folds.plan(study)[0].id)
-        for entry in study.entries:
-            own = (entry.digest, study.recipe.seed)
-            if named.setdefault((*table, entry.name), own) != own:
-                raise InputError(
-                    f"{study.name}: its {entry.name} differs from the one of that name in an earlier recipe, and "
-                    "would replace it. Give one of them a `name`, or the recipes the same seed."
-                )
-    return _merged(
-        [
-            running.run(
-                study,
-                Store(results),
-                prepare(study, results, jobs, device, client, verbose),
-                permutations,
-                verbose,
-            )
-            for study in ready
-        ]
-    )
+    tables = []
+    for study, planned in plans(_studies(recipes, changes, results, jobs)):
+        compute = prepare(study, results, jobs, device, client, verbose)
+        tables.append(running.run(study, planned, Store(results), compute, permutations, verbose))
+    return _merged(tables)
+
+
+def _start_workers(jobs: int | None, client: Any) -> None:
+    from pdbench.evaluation import pool
+    from pdbench.evaluation.compute import Compute
+
+    if client is None:
+        pool.start_early(Compute.choose(jobs, "cpu", networks=False))
 
 
 def _merged(tables: list[TableRecord]) -> list[TableRecord]:

@@ -56,7 +56,7 @@ def train(
     if output is not None:
         destination(output)
     ready = load_study(recipe, with_dataset(overrides, dataset), results, jobs)
-    folds.plan(ready)
+    planned = folds.plan(ready)
     candidates = _candidates(ready, entry)
     baselines = [own for own in ready.entries if own.name in BASELINES and own not in candidates]
     scored = replace(ready, entries=candidates + baselines)
@@ -74,7 +74,7 @@ def train(
     final = fitted(candidates[0]) if len(candidates) == 1 else None
     tell(f"Scoring {counted(len(candidates), 'entry', 'entries')} on unseen subjects.")
     store = Store(results)
-    table = run(scored, store, compute, verbose=verbose)
+    table = run(scored, planned, store, compute, verbose=verbose)
     (ranking,) = rankings([table], "auc")
     chosen = _best(candidates, ranking)
     scores = validation(chosen.name, ranking, rankings(store.tables(), "auc"))

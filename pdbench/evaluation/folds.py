@@ -49,7 +49,10 @@ class Fold:
         return data if self.labels is None else replace(data, y=self.labels[data.subject_index])
 
 
-def plan(study: Study) -> tuple[PlanRecord, list[Fold]]:
+Plan = tuple[PlanRecord, list[Fold]]
+
+
+def plan(study: Study) -> Plan:
     """The study's folds."""
     data, seed = study.data, study.recipe.seed
     if study.test:

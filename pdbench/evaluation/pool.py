@@ -14,9 +14,10 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
-IDLE_SECONDS = (
-    120  # for which workers wait, with their imports and compiled programs, for a notebook's next call
-)
+from pdbench.evaluation.compute import Compute
+
+IDLE_SECONDS = 120  # for which workers keep their imports and compiled programs for a notebook's next call
+MOST_EARLY = 7  # workers that start before it is known whether there is any work
 
 Inbox = SimpleQueue[tuple["Worker", str, Any]]
 
@@ -25,7 +26,7 @@ class Worker:
     """A process that puts its messages in `inbox`, and ("died", cause) when it ends."""
 
     def __init__(self, environment: dict[str, str], inbox: Inbox) -> None:
-        self.environment, self.inbox = environment, inbox
+        self.environment, self.inbox, self.used = environment, inbox, False
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "pdbench.evaluation.worker"],
             stdin=subprocess.PIPE,
@@ -38,6 +39,7 @@ class Worker:
             threading.Thread(target=relay, daemon=True).start()
 
     def send(self, kind: str, content: bytes) -> None:
+        self.used = True
         self._outbox.put((kind, content))
 
     def stop(self) -> None:
@@ -70,12 +72,21 @@ _idle: dict[Worker, threading.Timer] = {}
 
 
 def hire(environment: dict[str, str], inbox: Inbox, fresh: bool) -> Worker:
-    """A waiting worker with this environment, unless there is none or `fresh` is set: then a new one."""
-    for worker in [] if fresh else list(_idle):
-        if worker.environment == environment and _claim(worker) and worker.process.poll() is None:
+    """A waiting worker with this environment, which if `fresh` has done no work yet; or else a new one."""
+    for worker in list(_idle):
+        suits = worker.environment == environment and not (fresh and worker.used)
+        if suits and _claim(worker) and worker.process.poll() is None:
             worker.inbox = inbox
             return worker
     return Worker(environment, inbox)
+
+
+def start_early(compute: Compute) -> None:
+    """Have workers import their libraries on the other cores, while this process imports its own."""
+    environment = compute.environment("cpu")
+    waiting = sum(worker.environment == environment for worker in list(_idle))
+    for _ in range(min(compute.jobs - 1, MOST_EARLY) - waiting):
+        park(Worker(environment, SimpleQueue()))
 
 
 def park(worker: Worker) -> None:

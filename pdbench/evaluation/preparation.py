@@ -7,6 +7,7 @@ from typing import Any
 
 from pdbench.data.download import cache_folder
 from pdbench.errors import InputError
+from pdbench.evaluation import folds
 from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.size import too_large
 from pdbench.messages import say
@@ -22,6 +23,21 @@ def load_study(
     """The study. Recordings' measures are cached only where the caller has asked for files to be written."""
     workers = {"jobs": jobs} if isinstance(jobs, int) and jobs > 0 else {}
     return study(recipe, changes, cache=results is not None, **workers)
+
+
+def plans(studies: list[Study]) -> list[tuple[Study, folds.Plan]]:
+    """Each study with its folds. A fault in the last must not wait for the first to finish."""
+    planned = [(one, folds.plan(one)) for one in studies]
+    named: dict[tuple[str, ...], tuple[str, int]] = {}
+    for one, (plan, _) in planned:
+        for entry in one.entries:
+            own = (entry.digest, one.recipe.seed)
+            if named.setdefault(((one.test or one.data).fingerprint, plan.id, entry.name), own) != own:
+                raise InputError(
+                    f"{one.name}: its {entry.name} differs from the one of that name in an earlier recipe, and "
+                    "would replace it. Give one of them a `name`, or the recipes the same seed."
+                )
+    return planned
 
 
 def prepare(

@@ -18,10 +18,15 @@ MOST_PERMUTATIONS = 10_000
 
 
 def run(
-    study: Study, store: Store, compute: Compute, permutations: int = 0, verbose: bool = False
+    study: Study,
+    planned: folds.Plan,
+    store: Store,
+    compute: Compute,
+    permutations: int = 0,
+    verbose: bool = False,
 ) -> TableRecord:
-    """Every entry's predictions on the study's folds. `permutations` adds refits on shuffled labels."""
-    plan, own = folds.plan(study)
+    """Every entry's predictions on the planned folds. `permutations` adds refits on shuffled labels."""
+    plan, own = planned
     if not 0 <= permutations <= MOST_PERMUTATIONS:
         raise InputError(f"permutations must be between 0 and {MOST_PERMUTATIONS:,}, not {permutations}.")
     if permutations and study.test:

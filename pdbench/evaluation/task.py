@@ -19,7 +19,7 @@ from pdbench.fitting.identity import plain
 from pdbench.fitting.pipeline import Pipeline
 from pdbench.fitting.splits import INNER_FOLDS
 from pdbench.fitting.training import Training
-from pdbench.neural.imports import without_extras
+from pdbench.imports import uncollected, without_extras
 from pdbench.store.records import FoldResult
 
 
@@ -106,10 +106,6 @@ def _import_trainer() -> None:
     """Import Keras before the fit is timed, with only the backend that is used."""
     if "pdbench.neural.trainer" in sys.modules:
         return
-    gc.disable()
-    try:
-        with without_extras("tensorflow" if os.environ["KERAS_BACKEND"] == "jax" else "jax"):
-            import_module("pdbench.neural.trainer")
-    finally:
+    with uncollected(), without_extras("tensorflow" if os.environ["KERAS_BACKEND"] == "jax" else "jax"):
+        import_module("pdbench.neural.trainer")
         gc.freeze()
-        gc.enable()

@@ -13,6 +13,8 @@ import sys
 import time
 from typing import Any
 
+from pdbench.imports import uncollected
+
 SECONDS_BETWEEN_REPORTS = 0.2
 
 
@@ -37,13 +39,12 @@ def main() -> None:
             reported = time.monotonic()
             send("progress", share)
 
-    gc.disable()  # collecting during these imports finds nothing, slowly
-    import joblib
+    with uncollected():
+        import joblib
 
-    from pdbench.evaluation.task import Bench
+        from pdbench.evaluation.task import Bench
 
-    gc.freeze()
-    gc.enable()
+        gc.freeze()
     while incoming.peek(1):
         kind, content = pickle.load(incoming)
         if kind != "task":

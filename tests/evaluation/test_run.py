@@ -1,11 +1,14 @@
 import os
+import pickle
 import sys
 import tempfile
 import time
 from dataclasses import replace
+from queue import SimpleQueue
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline
@@ -236,3 +239,19 @@ def test_a_model_that_runs_out_of_memory_fails_alone():
     board = pdbench.compare(cohort(), [{"greedy": Greedy()}, "knn"], jobs=1, **ONCE)
     assert list(board.failed) == ["greedy"]
     assert "MemoryError" in board.failed["greedy"]
+
+
+def test_a_worker_started_early_is_hired_once_for_a_users_code():
+    local = compute.Compute.choose(2, "cpu", networks=False)
+    pool.dismiss_all()
+    others = set(psutil.Process().children())
+    for _ in range(2):
+        pool.start_early(local)
+    (early,) = set(psutil.Process().children()) - others
+    hired = [pool.hire(local.environment("cpu"), SimpleQueue(), fresh=True)]
+    hired[0].send("data", pickle.dumps(cohort()))
+    pool.park(hired[0])
+    hired.append(pool.hire(local.environment("cpu"), SimpleQueue(), fresh=True))
+    for worker in hired:
+        worker.stop()
+    assert [worker.process.pid == early.pid for worker in hired] == [True, False]

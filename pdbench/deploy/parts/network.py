@@ -14,7 +14,7 @@ from scipy.special import expit
 
 from pdbench.audio.recurrence import SIDE
 from pdbench.deploy.parts.fields import Part, Walks, Weights, both_classes
-from pdbench.neural.imports import without_extras
+from pdbench.imports import without_extras
 from pdbench.neural.plan import Architecture, Block, Kind, Trained
 
 MOST_LAYERS = 200
