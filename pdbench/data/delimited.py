@@ -5,6 +5,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
@@ -12,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from pdbench.data import limits
-from pdbench.data.cells import MISSING, decimal_mark, key, text
+from pdbench.data.cells import MISSING, decimal_mark, key, looks_numeric, text
 from pdbench.data.source import Source
 from pdbench.data.table import HEAD_ROWS, Table, blank, find_header, tidy
 from pdbench.errors import InputError
@@ -41,7 +42,8 @@ def read_delimited(path: Path, source: Source, as_text: bool) -> Table:
 
 def _read(path: Path, source: Source, as_text: bool) -> Table:
     lines = _head(path, source.encoding)
-    separator = source.separator or _separator(lines)
+    wanted = {key(name) for name in source.text_columns}
+    separator = source.separator or _separator(lines, {name for name in wanted if not looks_numeric(name)})
     head = [[text(cell) for cell in row] for row in _split(lines, separator)]
     if head and head[0] and head[0][0].lower().startswith("sep="):
         head[0] = []
@@ -60,7 +62,6 @@ def _read(path: Path, source: Source, as_text: bool) -> Table:
 
     sample = islice((cell for row in body for cell in row), _SAMPLE_CELLS)
     decimal = source.decimal or decimal_mark(sample)
-    wanted = {key(name) for name in source.text_columns}
     spelled = {at for at, name in enumerate(names) if as_text or key(name or f"Unnamed: {at}") in wanted}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # `Notation.read` names the stray cell
@@ -118,22 +119,26 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _separator(lines: list[str]) -> str:
-    """The one that Excel's `sep=` line declares, or else that gives the most rows one width."""
+def _separator(lines: list[str], wanted: set[str]) -> str:
+    """The one that Excel's `sep=` line declares, or else that gives the most rows one width.
+
+    One that splits a row into the `wanted` column names goes before any that does not.
+    """
     if lines and (declared := re.match(r'"?sep=([\t;|, ])', lines[0], re.IGNORECASE)):
         return declared[1]
-
-    def agreeing(separator: str) -> float:
-        try:
-            widths = Counter(len(row) for row in _split(lines, separator) if len(row) > 1)
-        except csv.Error:
-            return 0
-        # Spaces and commas also occur in titles and within cells, so they must win clearly.
-        return max(widths.values(), default=0) * {" ": 0.5, ",": 0.7}.get(separator, 1)
-
-    best = max(_SEPARATORS, key=agreeing)
+    agreeing, naming = dict.fromkeys(_SEPARATORS, 0), []
+    for separator in _SEPARATORS:
+        with suppress(csv.Error):
+            rows = [row for row in _split(lines, separator) if len(row) > 1]
+            agreeing[separator] = max(Counter(map(len, rows)).values(), default=0)
+            # Spaces would also find the names among the words of a title.
+            if wanted and separator != " " and any(wanted <= set(map(key, row)) for row in rows):
+                naming.append(separator)
+    # Spaces and commas also occur in titles and within cells, so they must win clearly.
+    best = max(naming or _SEPARATORS, key=lambda mark: agreeing[mark] * {" ": 0.5, ",": 0.7}.get(mark, 1))
     # A header that only spaces can split means that the commas below it are decimal.
-    return " " if best == "," and agreeing(" ") / 0.5 > agreeing(",") / 0.7 and "," not in lines[0] else best
+    spaced = not naming and best == "," and agreeing[" "] > agreeing[","] and "," not in lines[0]
+    return " " if spaced else best
 
 
 def _has_row_names(names: list[str], body: list[list[str]]) -> bool:

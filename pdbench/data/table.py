@@ -92,6 +92,8 @@ def find_header(head: Sequence[Sequence[str]], source: Source) -> tuple[list[str
     if source.header is not None:
         if source.header > len(head):
             raise InputError(f"`header` is {source.header}, but must be among the first {len(head)} rows.")
+        if not (source.columns or filled[source.header - 1]):
+            raise InputError(f"`header` is {source.header}, but that row is empty. Count empty rows too.")
         return list(source.columns or head[source.header - 1]), source.header
     widest = max(filled)
     wide = [position for position, count in enumerate(filled) if 2 * count > widest]

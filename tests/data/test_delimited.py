@@ -77,6 +77,19 @@ def test_every_form_reads_as_the_clean_table(form, table, read, saved):
     assert data.fingerprint == read(table).fingerprint
 
 
+@pytest.mark.parametrize(
+    ("title", "cell"), [("", "levodopa;rasagiline"), ("", "a|b"), ("Voice study\n", "2024-01-31 10:00")]
+)
+def test_another_separator_within_every_row_does_not_split_it(title, cell, table, read, saved):
+    path = saved(title + plain(table.assign(**{"visit notes": cell})))
+    assert read(path, drop="visit notes").fingerprint == read(table).fingerprint
+
+
+def test_a_header_setting_that_points_at_an_empty_row_is_named(table, read, saved):
+    with pytest.raises(InputError, match="`header` is 2, but that row is empty"):
+        read(saved("Title\n\n" + plain(table)), header=2)
+
+
 @settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.floats(allow_infinity=False), st.sampled_from([{}, {"sep": ";", "decimal": ","}]), st.booleans())
 def test_any_float_survives_the_file(table, read, saved, value, options, by_cell):
