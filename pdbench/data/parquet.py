@@ -35,7 +35,9 @@ def read_parquet(path: Path) -> pd.DataFrame:
                 longest = max((_longest(chunk.dictionary) for chunk in cells.chunks), default=0)
                 limits.check(longest, limits.CELL_CHARACTERS, f"bytes in a cell of {name!r}", "Leave it out.")
         return table.to_pandas(split_blocks=True, self_destruct=True)
-    except (pa.ArrowException, OSError) as error:
+    except InputError:
+        raise
+    except Exception as error:  # pyarrow trusts the file's notes for pandas, so damage there raises any kind
         raise InputError(f"it cannot be read as Parquet ({error}). Save it again.") from None
 
 

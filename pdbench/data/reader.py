@@ -32,6 +32,11 @@ def about(origin: object) -> Iterator[None]:
         raise InputError(f"{origin}: {error}") from None
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """The path with ~ as the home folder. `Path.expanduser` fails on a file named ~x.csv."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def read_table(given: Path | pd.DataFrame, source: Source, as_text: bool = False) -> Table:
     """Read a table. With `as_text`, every column of a text file stays as it is spelled."""
     if isinstance(given, pd.DataFrame):
@@ -78,7 +83,7 @@ def _from_file(path: Path, source: Source, as_text: bool) -> Table:
 def _from_frame(frame: pd.DataFrame, source: Source) -> Table:
     """A named index is a column, as it would be once saved. Rows count from 0, as `iloc` does."""
     names = list(source.columns or frame.columns.get_level_values(-1))
-    levels = [name for name in frame.index.names if name is not None and name not in names]
-    index = frame.index.to_frame(index=False)[levels]
+    levels = {name: at for at, name in enumerate(frame.index.names) if name is not None and name not in names}
+    index = frame.index.set_names(range(frame.index.nlevels)).to_frame(index=False)[list(levels.values())]
     parts = [index, frame.set_axis(range(frame.shape[1]), axis=1).reset_index(drop=True)]
     return tidy(pd.concat(parts, axis=1, ignore_index=True), [*levels, *names], source)

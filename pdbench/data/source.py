@@ -36,7 +36,7 @@ def _several(value: object) -> object:
 def _compiled(pattern: str) -> re.Pattern[str]:
     try:
         return re.compile(pattern)
-    except re.error as error:
+    except (re.error, OverflowError) as error:
         raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
 
 

@@ -1,12 +1,10 @@
 """Excel workbooks (xlsx)."""
 
-import zipfile
-import zlib
 from itertools import islice
 from pathlib import Path
 
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from pdbench.data.cells import key, text
 from pdbench.data.source import Source
@@ -21,7 +19,9 @@ def read_workbook(path: Path, source: Source) -> Table:
         with CalamineWorkbook.from_path(path) as book:
             name, rows = _sheet(book, source)
             several = len(book.sheet_names) > 1
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except InputError:
+        raise
+    except Exception as error:  # calamine, zipfile and each of its decompressors have their own kinds
         raise InputError(
             f"it cannot be opened as a workbook ({error}). Save it as CSV, or as xlsx with no password."
         ) from None

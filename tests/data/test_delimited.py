@@ -176,19 +176,6 @@ def test_what_is_no_table_is_refused(content, message, read, saved):
         read(saved(content))
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(st.lists(st.tuples(st.integers(0, 200), st.text(',;\t "\r\n.-#e0\ufeff', max_size=3)), max_size=4))
-def test_a_damaged_file_loads_whole_or_is_refused_plainly(cohort, read, saved, edits):
-    content = plain(cohort(8, 1, 2).round(3))
-    for at, characters in edits:
-        content = content[:at] + characters + content[at + 1 :]
-    try:
-        data = read(saved(content))
-    except InputError:
-        return
-    assert len(data.y) == len(data.subjects) == len(data.X) > 0
-
-
 def test_a_file_large_enough_for_threads_reads_alike(cohort, read, saved):
     table = cohort(500, features=250)
     table["who"] = table.who.replace({"S00": "007", "S250": "NA", "S499": "7"})

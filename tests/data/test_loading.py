@@ -17,6 +17,7 @@ from pdbench.errors import InputError
         ({"lable": "status"}, "unknown setting 'lable'. Did you mean 'label'"),
         ({"subject": {"colum": "who", "pattern": "."}}, "Did you mean 'column'"),
         ({"subject": {"column": "who", "pattern": "("}}, "not a regular expression"),
+        ({"subject": {"column": "who", "pattern": "S{99999999999}"}}, "not a regular expression"),
         ({"subject": {"column": "who"}}, "`subject`.*pattern"),
         ({"subject": None}, "Set `subject`.*'none'.*columns are: who, status"),
         ({"label": "statsu"}, "`label`: unknown column 'statsu'. Did you mean 'status'"),

@@ -5,6 +5,8 @@ import datetime
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from pdbench.errors import InputError
@@ -52,6 +54,7 @@ def test_every_format_gives_one_fingerprint(name, table, read, tmp_path):
 FRAMES = {
     "subject as index": lambda t: t.set_index("who"),
     "index and column": lambda t: t.set_index("who", drop=False),
+    "index twice": lambda t: t.set_index([t.who, t.who]).drop(columns="who"),
     "repeated index": lambda t: t.set_axis(t.index % 5),
     "objects": lambda t: t.astype(object),
     "nullable": lambda t: t.convert_dtypes(),
@@ -128,6 +131,24 @@ def test_an_error_or_a_date_among_numbers_is_named(cell, table, read, book):
 def test_a_file_that_is_not_what_it_says_is_refused(name, message, read, saved):
     with pytest.raises(InputError, match=f"{name}: .*{message}"):
         read(saved("who,status\n", name))
+
+
+@pytest.mark.parametrize("damage", [b"\xff", b'"', b"x"])
+def test_damaged_notes_for_pandas_are_refused(damage, table, read, tmp_path):
+    path = tmp_path / "a.parquet"
+    cells = pa.Table.from_pandas(table)
+    notes = cells.schema.metadata[b"pandas"].replace(b"kind", damage)
+    pq.write_table(cells.replace_schema_metadata({b"pandas": notes}), path)
+    with pytest.raises(InputError, match="cannot be read as Parquet"):
+        read(path)
+
+
+def test_a_damaged_zip_is_not_blamed_on_permissions(table, read, book):
+    table.to_excel(book, index=False)
+    content = book.read_bytes()
+    book.write_bytes(content[:-6] + b"\xff\xff\xff\x00" + content[-2:])  # where the list of members begins
+    with pytest.raises(InputError, match="cannot be opened as a workbook"):
+        read(book)
 
 
 def test_what_is_no_file_is_refused(read, tmp_path):
