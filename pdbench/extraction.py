@@ -1,7 +1,6 @@
 """From a folder of recordings to a table of voice measures, and to its CSV file."""
 
 import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +8,12 @@ import pandas as pd
 
 from pdbench.data.cells import looks_numeric
 from pdbench.data.folder import manifest_path, open_folder
-from pdbench.data.reader import about
+from pdbench.data.reader import about, expanded
 from pdbench.data.source import Source
 from pdbench.errors import InputError
 from pdbench.messages import say
 from pdbench.report.escaping import for_csv
+from pdbench.report.writing import write_file
 
 
 def extract(
@@ -29,10 +29,10 @@ def extract(
     written but the CSV file `output`, if it is given, and the cache, if it is set. A recording that cannot be
     measured has no row: it is named on standard error, and `attrs["failed"]` maps its name to the cause.
     """
-    path, target = Path(folder).expanduser(), None if output is None else Path(output).expanduser()
+    path, target = expanded(folder), None if output is None else expanded(output)
     with about(folder):
         source = Source.checked(settings)
-        if not path.is_dir():
+        if not os.path.isdir(path):  # noqa: PTH112 (it never raises)
             raise InputError("it is not a folder. Give the folder that holds the recordings.")
         found = open_folder(path, source)
     if target:
@@ -43,33 +43,32 @@ def extract(
         say(message)
     frame = table.frame.reset_index(drop=True)
     if target:
-        _write(frame, target)
+        write_file(target, _as_csv(frame).encode())
     frame.attrs["failed"] = dict(sorted(found.failed.items()))
     return frame
 
 
 def _check_target(target: Path, manifest: Path | None) -> None:
     """Before the measuring, so that none of it is lost."""
-    if target.suffix.lower() != ".csv" or target.is_dir():
-        raise InputError(f"{target}: the output is a CSV file. Give a name that ends in .csv.")
-    if manifest and target.exists() and target.samefile(manifest):
-        raise InputError(f"{target}: this is the manifest, which would be lost. Choose another output.")
-    existing = next(folder for folder in target.absolute().parents if folder.exists())
+    try:
+        if target.suffix.lower() != ".csv" or target.is_dir():
+            raise InputError(f"{target}: the output is a CSV file. Give a name that ends in .csv.")
+        if manifest and target.exists() and target.samefile(manifest):
+            raise InputError(f"{target}: this is the manifest, which would be lost. Choose another output.")
+        existing = next(folder for folder in target.resolve().parents if folder.exists())
+    except (OSError, RuntimeError) as error:  # the second is a loop of links
+        raise InputError(f"{target}: cannot write there ({error}). Choose another output.") from None
     if not existing.is_dir() or not os.access(existing, os.W_OK):
         raise InputError(f"{target}: cannot write in {existing}. Choose another output.")
 
 
-def _write(frame: pd.DataFrame, target: Path) -> None:
-    """Whole or not at all."""
+def _as_csv(frame: pd.DataFrame) -> str:
     words = frame.select_dtypes(exclude="number")
     safe = frame.copy()
-    safe[words.columns] = words.map(lambda cell: cell if looks_numeric(cell) else for_csv(cell))
-    content = safe.rename(columns=for_csv).to_csv(index=False, lineterminator="\n")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            unfinished = Path(folder, target.name)
-            unfinished.write_bytes(content.encode())
-            unfinished.replace(target)
-    except OSError as error:
-        raise InputError(f"{target}: cannot be written ({error.strerror}). Choose another output.") from None
+    safe[words.columns] = words.map(_as_cell)
+    return safe.rename(columns=for_csv).to_csv(index=False, lineterminator="\n")
+
+
+def _as_cell(cell: str) -> str:
+    """Numbers and bare signs are no formulas, and must read back: a dash is a missing value, or a label."""
+    return cell if looks_numeric(cell) or not cell.strip("+-") else for_csv(cell)

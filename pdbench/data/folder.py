@@ -1,5 +1,6 @@
 """Recordings as a table: a row for each, with what is known of it, how it was recorded, and its measures."""
 
+import os
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ from pdbench.data.cards import Card
 from pdbench.data.cells import Notation, key
 from pdbench.data.download import cache_folder, locate, locate_recordings
 from pdbench.data.manifest import find_recordings, from_manifest, from_pattern
-from pdbench.data.reader import about, read_table
+from pdbench.data.reader import about, expanded, read_table
 from pdbench.data.source import Source
 from pdbench.data.table import Table
 from pdbench.errors import InputError, listed
@@ -120,9 +121,9 @@ def open_public(card: Card, source: Source) -> Folder:
 
 def manifest_path(folder: Path, manifest: str) -> Path:
     """A relative one is looked for in the folder, beside it, and in the working folder."""
-    given = Path(manifest).expanduser()
+    given = expanded(manifest)
     places = (folder / given, folder.absolute().parent / given, given)
-    found = {path.resolve(): path for path in places if path.is_file()}
+    found = {path.resolve(): path for path in places if os.path.isfile(path)}  # noqa: PTH113 (it never raises)
     if not found:
         raise InputError(f"the manifest {manifest} is not in the folder or beside it. Give its whole path.")
     if len(found) > 1:

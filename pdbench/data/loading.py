@@ -15,7 +15,7 @@ from pdbench.data.cards import Card, card, dataset_names
 from pdbench.data.cells import key
 from pdbench.data.dataset import Dataset
 from pdbench.data.download import locate
-from pdbench.data.reader import about, read_table
+from pdbench.data.reader import about, expanded, read_table
 from pdbench.data.source import Source
 from pdbench.data.table import Table
 from pdbench.errors import InputError, unknown
@@ -54,7 +54,7 @@ class Request:
                 return open_public(given, self.source).for_dataset()
             return open_folder(Path(str(given)), self.source).for_dataset()
         stray = [name for name in self.source.model_dump(exclude_defaults=True) if name in _FOR_FOLDERS]
-        if stray and (not isinstance(given, Path) or given.exists()):
+        if stray and (not isinstance(given, Path) or os.path.exists(given)):  # noqa: PTH110
             raise InputError(f"`{stray[0]}` is for a folder of recordings, and this is a table. Remove it.")
         if isinstance(given, Card):
             given = locate(given.file, given.download) if given.download else DATASETS / given.file
@@ -88,7 +88,7 @@ def request(given: Loadable, settings: Mapping[str, Any]) -> Request:
         raise InputError(f"a dataset is a name, the path of a file or a DataFrame. {got}")
     if isinstance(given, str) and given in dataset_names():
         return Request(given, source.name or given, card(given), _with_card(card(given), source))
-    path = Path(os.path.expanduser(given))  # noqa: PTH111 (Path.expanduser fails on a file named ~x.csv)
+    path = expanded(given)
     if str(given).replace("_", "").replace("-", "").isalnum() and not os.path.exists(path):  # noqa: PTH110
         raise InputError(f"{unknown('dataset', given, dataset_names())} Or give the path of a file.")
     return Request(os.fspath(given), source.name or path.stem or path.resolve().name, path, source)

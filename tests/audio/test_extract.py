@@ -142,6 +142,8 @@ def test_an_unclear_manifest_is_refused(text, message, folder):
         ({"output": "people.csv", "manifest": "people.csv"}, "this is the manifest"),
         ({"output": "voices/HC/s00_0.wav"}, "ends in .csv"),
         ({"output": "people.csv/x.csv"}, "cannot write"),
+        ({"output": "x" * 300 + ".csv"}, "cannot write"),
+        ({"manifest": "x" * 300}, "is not in the folder"),
         ({"manifest": "absent.csv"}, "absent.csv is not in the folder"),
         ({"pattern": "(PD|HC)"}, "no named group"),
         ({"pattern": "(?P<label>x)"}, "matches no recording"),
@@ -164,6 +166,23 @@ def test_text_stays_text_in_the_file(folder, tmp_path):
     pdbench.extract(folder, tmp_path / "out.csv", manifest="m.csv")
     header, row = (line.split(",")[:3] for line in (tmp_path / "out.csv").read_text().splitlines())
     assert (header, row) == (["file", "'@note", "change"], ["'=1+1.wav", "'=A1", "-2.5"])
+
+
+def test_a_dash_in_the_manifest_reads_back_from_the_file(folder, tmp_path):
+    (folder / "m.csv").write_text("file,subject,label,age\ns00_0,a,-,61\ns01_0,b,+,-\n")
+    settings = {"positive": "+", "negative": "-", "covariates": "age"}
+    pdbench.extract(folder, tmp_path / "out.csv", manifest="m.csv")
+    data = pdbench.load(tmp_path / "out.csv", **settings)
+    assert data.y.tolist() == [0, 1]
+    np.testing.assert_array_equal(data.covariates.age, [61, np.nan])
+
+
+def test_names_may_begin_with_a_tilde(folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folder.rename("~voices")
+    Path("people.csv").rename("~people.csv")
+    pdbench.extract("~voices", "~out.csv", manifest="~people.csv")
+    assert len(pd.read_csv(tmp_path / "~out.csv")) == 2
 
 
 def test_without_the_extra_the_rest_works_and_the_error_names_it(folder):
