@@ -99,7 +99,8 @@ def find_header(head: Sequence[Sequence[str]], source: Source) -> tuple[list[str
     wide = [position for position, count in enumerate(filled) if 2 * count > widest]
     if source.columns:
         margin = min(next(at for at, cell in enumerate(head[position]) if cell) for position in wide)
-        return [""] * margin + list(source.columns), wide[0]
+        names = [""] * margin + list(source.columns)
+        return names, _first_recording(head, wide, names, source)
     wanted = {key(name) for name in source.text_columns if not looks_numeric(name)}
     named = [sum(key(cell) in wanted for cell in set(head[position])) for position in wide[:20]]
     position = wide[int(np.argmax(named))]
@@ -111,6 +112,14 @@ def find_header(head: Sequence[Sequence[str]], source: Source) -> tuple[list[str
             f"{filled[position]} names under `columns`; otherwise set `header` to the row that holds them."
         )
     return list(head[position]), position + 1
+
+
+def _first_recording(head: Sequence[Sequence[str]], wide: list[int], names: list[str], source: Source) -> int:
+    """With no header: a row that lacks most of its values fills as few cells as a title, but has a label."""
+    column = [at for at, name in enumerate(names) if name and key(name) == key(source.label)]
+    labels = [{key(row[at]) for at in column if at < len(row)} - {""} for row in head]
+    known = set().union(*(labels[position] for position in wide))
+    return next((position for position in range(wide[0]) if labels[position] & known), wide[0])
 
 
 def tidy(frame: pd.DataFrame, names: Sequence[object], source: Source, decimal: str | None = None) -> Table:

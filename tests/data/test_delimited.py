@@ -122,6 +122,13 @@ def test_a_file_with_no_header_needs_columns(table, read, saved):
             read(path, columns=names)
 
 
+@pytest.mark.parametrize("title", ["", "Voice study, 2024\n"])
+def test_with_no_header_a_mostly_empty_first_row_is_kept(title, table, read, saved):
+    table.iloc[0, 3:] = np.nan
+    data = read(saved(title + plain(table, header=False)), columns=table.columns)
+    assert data.fingerprint == read(table).fingerprint
+
+
 @pytest.mark.parametrize("row", [5, 260])
 @pytest.mark.parametrize(
     ("damage", "message"),
