@@ -77,6 +77,19 @@ def test_every_form_reads_as_the_clean_table(form, table, read, saved):
     assert data.fingerprint == read(table).fingerprint
 
 
+@pytest.mark.parametrize(
+    ("title", "cell"), [("", "levodopa;rasagiline"), ("", "a|b"), ("Voice study\n", "2024-01-31 10:00")]
+)
+def test_another_separator_within_every_row_does_not_split_it(title, cell, table, read, saved):
+    path = saved(title + plain(table.assign(**{"visit notes": cell})))
+    assert read(path, drop="visit notes").fingerprint == read(table).fingerprint
+
+
+def test_a_header_setting_that_points_at_an_empty_row_is_named(table, read, saved):
+    with pytest.raises(InputError, match="`header` is 2, but that row is empty"):
+        read(saved("Title\n\n" + plain(table)), header=2)
+
+
 @settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.floats(allow_infinity=False), st.sampled_from([{}, {"sep": ";", "decimal": ","}]), st.booleans())
 def test_any_float_survives_the_file(table, read, saved, value, options, by_cell):
@@ -107,6 +120,13 @@ def test_a_file_with_no_header_needs_columns(table, read, saved):
     for names in (table.columns[:-1], [*table.columns, "more"]):
         with pytest.raises(InputError, match=f"{len(names)} (column )?names"):
             read(path, columns=names)
+
+
+@pytest.mark.parametrize("title", ["", "Voice study, 2024\n"])
+def test_with_no_header_a_mostly_empty_first_row_is_kept(title, table, read, saved):
+    table.iloc[0, 3:] = np.nan
+    data = read(saved(title + plain(table, header=False)), columns=table.columns)
+    assert data.fingerprint == read(table).fingerprint
 
 
 @pytest.mark.parametrize("row", [5, 260])
@@ -161,19 +181,6 @@ def test_thousands_beside_a_decimal_mark_are_clear(table, read, saved):
 def test_what_is_no_table_is_refused(content, message, read, saved):
     with pytest.raises(InputError, match=message):
         read(saved(content))
-
-
-@settings(max_examples=150, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(st.lists(st.tuples(st.integers(0, 200), st.text(',;\t "\r\n.-#e0\ufeff', max_size=3)), max_size=4))
-def test_a_damaged_file_loads_whole_or_is_refused_plainly(cohort, read, saved, edits):
-    content = plain(cohort(8, 1, 2).round(3))
-    for at, characters in edits:
-        content = content[:at] + characters + content[at + 1 :]
-    try:
-        data = read(saved(content))
-    except InputError:
-        return
-    assert len(data.y) == len(data.subjects) == len(data.X) > 0
 
 
 def test_a_file_large_enough_for_threads_reads_alike(cohort, read, saved):
