@@ -10,6 +10,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from pdbench.data.source import Source
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
@@ -35,6 +37,8 @@ class Dataset:
     """For a folder, an object array: each recording's recurrence plots, as `pdbench.audio.plots` gives them."""
     extraction: dict[str, Any] | None = None
     """For measures that pdbench extracted: the extractor's version and settings, as plain JSON data."""
+    source: Source = field(default_factory=Source)
+    """The settings that it was read with, some of which hold for the tables that its models later score."""
 
     def __repr__(self) -> str:
         return (

@@ -28,6 +28,8 @@ def load_test(source: Loadable, training: Dataset, **settings: Any) -> Dataset:
         with about(test.name):
             return _independent(_aligned(test, training), training)
     asked = request(source, settings)
+    missing = asked.source.missing or training.source.missing
+    asked = replace(asked, source=asked.source.model_copy(update={"missing": missing}))
     with about(asked.origin):
         if asked.has_recordings and training.extraction:
             alike = {name: value for name, value in training.extraction.items() if name != "version"}

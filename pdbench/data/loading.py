@@ -70,7 +70,9 @@ class Request:
         dataset, findings = assemble(table, source, self.name, features)
         recordings = None if table.recordings is None else table.recordings[dataset.source_rows]
         credit = self.given.credit() if isinstance(self.given, Card) else {"title": self.name}
-        return replace(dataset, card=credit, recordings=recordings, extraction=extraction), findings
+        return replace(
+            dataset, card=credit, recordings=recordings, extraction=extraction, source=source
+        ), findings
 
 
 def request(given: Loadable, settings: Mapping[str, Any]) -> Request:

@@ -1,6 +1,7 @@
 """A trained model: saving it, loading it, and the one path by which it predicts."""
 
 import os
+import tempfile
 import warnings
 from contextlib import nullcontext
 from pathlib import Path
@@ -128,6 +129,8 @@ def destination(path: str | os.PathLike[str]) -> Path:
     file = Path(os.path.expanduser(path))  # noqa: PTH111
     try:
         taken = file.is_dir() or (file.is_file() and file.stat().st_size and not archive.is_bundle(file))
+        if not file.exists():  # find out now, and not after the training
+            tempfile.TemporaryFile(dir=next(filter(Path.exists, file.absolute().parents))).close()
     except OSError as error:
         raise InputError(f"{path}: cannot write there ({error.strerror}). Choose another path.") from None
     if taken:

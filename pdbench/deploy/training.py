@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from pdbench import stats
-from pdbench.data import Dataset, Source
-from pdbench.data.loading import request
+from pdbench.data import Dataset
 from pdbench.data.source import SubjectPattern
 from pdbench.deploy.card import Card, Feature, Method, TrainingData, Validation
 from pdbench.deploy.final_fit import Fitted, fit_on_all
@@ -119,7 +118,7 @@ def _card(ready: Study, entry: Entry, record: EntryRecord, final: Fitted, scores
         chosen=final.chosen,
         seed=ready.recipe.seed,
         threshold=final.threshold,
-        data=_training_data(data, _source(ready.recipe.dataset)),
+        data=_training_data(data),
         features=[Feature(name=name, low=low, high=high) for name, low, high in ranges],
         # Summaries always impute, but only for the spread that a lone recording lacks.
         accepts_missing=bool(data.missing) or (entry.inputs == "features" and entry.components[0].imputes),
@@ -133,17 +132,8 @@ def _card(ready: Study, entry: Entry, record: EntryRecord, final: Fitted, scores
     )
 
 
-def _source(given: Any) -> Source:
-    """How the training table was read. A dataset that came loaded no longer says."""
-    settings = dict(given) if isinstance(given, dict) else {"path": given}
-    path = settings.pop("path")
-    try:
-        return Source() if isinstance(path, Dataset) else request(path, settings).source
-    except InputError:  # a folder's name, which is relative to the recipe
-        return Source.checked(settings)
-
-
-def _training_data(data: Dataset, source: Source) -> TrainingData:
+def _training_data(data: Dataset) -> TrainingData:
+    source = data.source
     return TrainingData(
         name=data.name,
         fingerprint=data.fingerprint,

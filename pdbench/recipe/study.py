@@ -127,7 +127,7 @@ def _like_training(recipe: Recipe) -> Any:
     own_table = _is_path(settings.get("path")) or isinstance(settings.get("path"), pd.DataFrame)
     if not (own_table and isinstance(recipe.dataset, dict)):
         return recipe.test
-    shared = ("label", "subject", "positive", "negative", "missing")
+    shared = ("label", "subject", "positive", "negative")
     return {key: value for key, value in recipe.dataset.items() if key in shared} | settings
 
 

@@ -63,3 +63,9 @@ def test_covariates_follow_the_training_data(table, other, read):
     without = load_test(other, training, **COLUMNS)
     assert without.covariates.empty
     assert "no 'sex'" in without.notes[0]
+
+
+def test_the_training_datas_missing_value_holds_for_the_test_data(table, other, read):
+    other.loc[3, "f2"] = -999
+    test = load_test(other, read(table, missing=-999), **COLUMNS)
+    assert np.argwhere(np.isnan(test.X)).tolist() == [[3, 2]]

@@ -166,3 +166,20 @@ def test_an_unknown_setting_is_named_on_the_command_line(forest):
     command = [*PDBENCH, "predict", forest, "new.csv", "--set", "source=clinic"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, "unknown setting 'source'" in done.stderr) == (2, True)
+
+
+def test_a_loaded_dataset_passes_on_its_missing_value_and_subject_column():
+    data = cohort()
+    table = pd.DataFrame(data.X, columns=data.features).assign(status=data.y, person=data.subjects)
+    loaded = pdbench.load(table, label="status", subject="person", missing=-999)
+    own = pdbench.train({"dataset": loaded, "models": ["logistic"], "cv": {"repeats": 1}}, verbose=False)
+    assert len(own.predict(table).subjects) == len(data.subject_ids)
+    table.loc[3, "f2"] = -999
+    with pytest.raises(InputError, match=r"row 3, column 'f2'.*missing"):
+        own.predict(table)
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_the_recipe_is_read(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="cannot write there"):
+        pdbench.train("no_such_recipe", tmp_path / "file" / "model.pdbench")
