@@ -127,7 +127,13 @@ def _from_file(study: Study, path: Path) -> tuple[PlanRecord, dict[int, np.ndarr
     data, cv, table = study.data, study.recipe.cv, read_text_table(path)
     if not {"subject", "fold"} <= set(table.columns) or table.empty:
         raise InputError(f"{path} needs the columns subject, repeat and fold, and a row for each subject.")
-    table = table.assign(repeat=table.get("repeat", "0"))
+    known = set(data.subject_ids)
+    # An export puts an apostrophe before an id that a spreadsheet would run as a formula.
+    ids = [
+        name if name in known or name[1:] not in known else name.removeprefix("'")
+        for name in table["subject"]
+    ]
+    table = table.assign(subject=ids, repeat=table.get("repeat", "0"))
     for column in ("repeat", "fold"):
         if wrong := table[column][~table[column].str.fullmatch(r"[0-9]{1,9}(\.0)?")].tolist():
             raise InputError(f"{path}: {column} must be a whole number, not {wrong[0]!r}.")
@@ -135,7 +141,7 @@ def _from_file(study: Study, path: Path) -> tuple[PlanRecord, dict[int, np.ndarr
     assignments = {}
     for repeat in sorted(set(table["repeat"])):
         rows, where = table[table["repeat"] == repeat], f"{path}, repeat {repeat}"
-        given, known = set(rows["subject"]), set(data.subject_ids)
+        given = set(rows["subject"])
         for cause, subjects in (
             (f"are not in {data.name}", given - known),
             ("have no fold", known - given),

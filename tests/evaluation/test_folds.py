@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import pdbench
 from pdbench import InputError
 from pdbench.evaluation.folds import permuted, plan
 from pdbench.evaluation.protocols import held_out
@@ -109,3 +112,12 @@ def test_audit_splits_have_the_papers_share_and_test_everyone():
     tested = np.array([held_out(data, 0.3, 0, split) for split in range(4)])
     assert [np.bincount(data.subject_labels[own]).tolist() for own in tested] == [[3, 9]] * 4
     assert tested.any(axis=0).all()
+
+
+def test_exported_folds_are_followed_when_ids_look_like_formulas(tmp_path):
+    data = cohort()
+    data = replace(data, subjects=np.array([f"-{name}" for name in data.subjects], dtype=object))
+    pdbench.compare(data, ["knn"], cv={"repeats": 1}, seed=3, verbose=False).export(tmp_path)
+    (file,) = tmp_path.rglob("*folds.csv")
+    assert "'-" in file.read_text()
+    assert members(data, planned(data, file=str(file))[1]) == members(data, planned(data, 3, repeats=1)[1])
