@@ -20,7 +20,7 @@ def listing(kinds: tuple[str, ...] = KINDS) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["kind", "name", "about"])
 
 
-def lookup(name: str, **settings: Any) -> list[Description]:
+def lookup(name: str, /, **settings: Any) -> list[Description]:
     """Everything of that name, which a model and its paper's recipe may share; or else the file."""
     found = [_method(method) for kind in registry.KINDS if (method := registry.methods(kind).get(name))]
     if name in recipe_files() or Path(name).suffix.lower() in (".yaml", ".yml"):

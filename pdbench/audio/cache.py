@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import uuid
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pdbench.audio.extractor import Extractor
+from pdbench.files import write_whole
 
 
 def place(folder: Path, content: bytes, extractor: Extractor) -> Path:
@@ -30,11 +30,10 @@ def read(path: Path) -> Any:
 
 def write(path: Path, plain: Any) -> None:
     """Whole or not at all. A cache that cannot be written costs only time."""
-    body, unfinished = json.dumps(plain).encode(), path.with_name(f".{uuid.uuid4().hex}.tmp")
+    body = json.dumps(plain).encode()
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        unfinished.write_bytes(_checksum(body) + b"\n" + body)
-        unfinished.replace(path)
+        write_whole(path, _checksum(body) + b"\n" + body)
 
 
 def _checksum(body: bytes) -> bytes:

@@ -7,7 +7,7 @@ from typer import Argument
 
 from pdbench.cli import options
 from pdbench.cli.options import Format
-from pdbench.messages import printable
+from pdbench.messages import printable_lines
 
 
 class Kind(StrEnum):
@@ -46,11 +46,11 @@ def show(
 
     for item in catalogue.lookup(name, **options.file_settings(label, subject, positive, settings)):
         facts = (f"{key}: {value}" if key else f"{value.rstrip()}\n" for key, value in item.facts.items())
-        print(printable("\n".join([item.title, "", *facts, ""])))
+        print(printable_lines("\n".join([item.title, "", *facts, ""])))
         for title, table in item.tables.items():
             print_frame(table, Format.table, title)
         for finding in item.findings:
-            print(printable(f"Found: {finding}"))
+            print(printable_lines(f"Found: {finding}"))
 
 
 def print_frame(table: Any, kind: Format, title: str | None = None) -> None:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from pdbench.cli import options
 from pdbench.cli.options import Device, Format
-from pdbench.messages import printable, say
+from pdbench.messages import printable_lines, say
 from pdbench.store import RESULTS
 
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file that train wrote.", readable=False)]
@@ -46,7 +46,7 @@ def train(
     except training.TrainingError as error:
         say(f"{error}\nNo model was written.")
         raise typer.Exit(1) from None
-    print(printable(model.card.summary()))
+    print(printable_lines(model.card.summary()))
     say(f"Wrote {output}. To use it: pdbench predict {shlex.quote(str(output))} INPUT")
     for name, cause in model.card.validation.failed.items():
         say(f"{name} failed, so it was not compared: {cause}")

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
+from pdbench.errors import InputError, unknown
 from pdbench.messages import NOTICE, say
 
 
@@ -60,7 +61,11 @@ def file_settings(
     label: str | None, subject: str | None, positive: str | None, texts: list[str] | None
 ) -> dict[str, Any]:
     """The settings with which to read a user's file."""
+    from pdbench.data import Source
+
     given = {"label": label, "subject": subject, "positive": positive} | assignments(texts)
+    for stray in (key for key in given if key not in Source.model_fields):
+        raise InputError(f"--set: {unknown('setting', stray, Source.model_fields)}")
     for key in ("covariates", "drop", "keep"):
         if isinstance(value := given.get(key), str):
             given[key] = [name.strip() for name in value.split(",")]

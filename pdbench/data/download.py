@@ -3,7 +3,6 @@
 import hashlib
 import io
 import os
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from pdbench.audio.decoding import ENDINGS
 from pdbench.data import limits
 from pdbench.data.cards import Download
 from pdbench.errors import InputError
+from pdbench.files import write_whole
 
 _ARCHIVES = (".zip", ".rar")
 
@@ -46,7 +46,7 @@ def locate(file: str, download: Download, digest: Callable[[bytes], str] = _sha2
         content = _unpacked(_fetched(download.url), cached.name, download.url)
         if (found := digest(content)) != download.sha256:
             raise InputError(f"what arrived {_differs(found, download)}")
-        _write(content, cached)
+        write_whole(cached, content)
     except (OSError, InputError) as error:
         raise InputError(
             f"the download failed: {_cause(error)}. {get} {places[0]}"
@@ -136,12 +136,3 @@ def _unpacked(content: bytes, name: str, url: str) -> bytes:
     except archi.Error:
         raise InputError("the reply is not a whole archive; it may be an error page") from None
     raise InputError(f"the archive holds no {name}")
-
-
-def _write(content: bytes, path: Path) -> None:
-    """Whole or not at all, even with several processes at it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        partial = Path(folder, path.name)
-        partial.write_bytes(content)
-        partial.replace(path)

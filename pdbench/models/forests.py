@@ -4,7 +4,7 @@ There, most of a stock forest's time goes to cloning, seeding and dispatching ea
 """
 
 from numbers import Integral
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from sklearn import config_context
@@ -20,7 +20,7 @@ SPACE: Space = {"min_samples_leaf": {"int": [1, 20]}, "max_features": {"choice":
 class _OneLoop:
     """The stock `fit` checks the input and grows the first tree. One loop grows the others from the same seeds."""
 
-    def fit(self: Any, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self: Any, X: Any, y: Any, sample_weight: Any = None) -> Any:
         stock = super().fit  # type: ignore[misc]
         self._validate_params()
         if sample_weight is not None or not _is_plain(self, X, y):

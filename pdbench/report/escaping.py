@@ -2,8 +2,8 @@
 
 import re
 
-# Control characters, the marks that reverse the direction of text, and what UTF-8 or XML cannot hold.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+from pdbench.messages import printable
+
 # An underscore inside a word is never emphasis, and entry names are full of them.
 _MARKDOWN = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -17,15 +17,6 @@ _LATEX = str.maketrans(
 )
 # Where TeX would fuse two characters into a dash, a quotation mark or an inverted sign.
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[`!?])(?=`)|(?<=')(?=')|(?<=,)(?=,)")
-
-
-def printable(text: object) -> str:
-    r"""Spell out the characters that a terminal would obey. The result is one line.
-
-    >>> print(printable("a\x1b[2J"))
-    a\x1b[2J
-    """
-    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode(), str(text))
 
 
 def for_csv(text: object) -> str:

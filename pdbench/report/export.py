@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 import pandas as pd
 import yaml
 
-from pdbench.messages import NOTICE
+from pdbench.messages import NOTICE, printable
 from pdbench.report import details, plots, provenance
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
-from pdbench.report.escaping import for_markdown, printable
+from pdbench.report.escaping import for_markdown
 from pdbench.report.formats import format_frame, format_sheets
 from pdbench.report.methods import methods
 from pdbench.report.plots.canvas import Canvas

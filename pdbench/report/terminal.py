@@ -11,8 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from pdbench.messages import NOTICE
-from pdbench.report.escaping import printable
+from pdbench.messages import NOTICE, printable
 from pdbench.report.sheet import Sheet, frame_columns
 
 _GAP = "  "

@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from pdbench.errors import InputError, listed
+from pdbench.files import write_whole
 
 MANIFEST = ".pdbench-export.json"
 
@@ -19,14 +19,7 @@ def write_file(path: Path, content: bytes) -> None:
             # A pipe or a device must be written to, not replaced; a folder raises the error to show.
             path.write_bytes(content)
             return
-        target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = target.with_name(f".{uuid.uuid4().hex}.tmp")
-        try:
-            unfinished.write_bytes(content)
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        write_whole(path.resolve(), content)
 
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:

@@ -1,7 +1,6 @@
 """One record in one file: a line of JSON with the format version and a checksum, then a line with the record."""
 
 import json
-import uuid
 import zlib
 from pathlib import Path
 from typing import TypeVar
@@ -9,6 +8,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from pdbench.errors import InputError
+from pdbench.files import write_whole
 
 FORMAT = 1
 SUFFIX = ".jsonl"
@@ -23,14 +23,8 @@ def write(path: Path, record: BaseModel) -> None:
     """Write the file whole or not at all."""
     body = record.model_dump_json().encode()
     header = json.dumps({"format": FORMAT, "crc32": zlib.crc32(body)}).encode()
-    unfinished = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            unfinished.write_bytes(header + b"\n" + body + b"\n")
-            unfinished.replace(path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        write_whole(path, header + b"\n" + body + b"\n")
     except OSError as error:
         raise InputError(
             f"{path}: cannot write results ({error.strerror}). Make room there, or choose another folder "

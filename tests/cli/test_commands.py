@@ -143,3 +143,12 @@ def test_a_command_imports_only_what_it_needs(ran, command, unneeded):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "typer" in imported
     assert not imported & (unneeded | {"keras", "tensorflow"})
+
+
+def test_a_files_settings_may_share_a_name_with_an_argument(tmp_path):
+    frame(cohort()).to_csv(tmp_path / "cohort.csv", index=False)
+    assert (
+        "unknown setting 'source'"
+        in pdbench(tmp_path, "show", "cohort.csv", "--set", "source=1", status=2).stderr
+    )
+    assert "clinic" in pdbench(tmp_path, "show", "cohort.csv", "--set", "name=clinic").stdout

@@ -16,7 +16,7 @@ from pdbench.deploy.service.gate import Gate
 from pdbench.deploy.service.messages import Answer, Described, Health, Problem, Question
 from pdbench.deploy.service.readers import Readers
 from pdbench.errors import InputError, unknown
-from pdbench.report.escaping import printable
+from pdbench.messages import printable
 from pdbench.version import __version__
 
 JSON_THREADS = 2

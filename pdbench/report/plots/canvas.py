@@ -12,7 +12,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pdbench.report.escaping import for_plot, printable
+from pdbench.messages import printable
+from pdbench.report.escaping import for_plot
 from pdbench.report.sheet import name_pieces
 
 WIDTH = 4.6

@@ -6,8 +6,7 @@ from importlib.resources import files
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from pdbench.messages import NOTICE
-from pdbench.report.escaping import printable
+from pdbench.messages import NOTICE, printable
 from pdbench.report.sheet import Sheet, name_pieces
 
 
