@@ -7,7 +7,18 @@ import subprocess
 import sys
 
 failed = []
-for name in ("networks", "methods", "grid", "automl", "scale", "reader", "report", "audio", "serving"):
+for name in (
+    "networks",
+    "grid",
+    "features",
+    "methods",
+    "automl",
+    "scale",
+    "reader",
+    "report",
+    "audio",
+    "serving",
+):
     print(f"\n== {name}", flush=True)
     if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=False).returncode:
         failed.append(name)

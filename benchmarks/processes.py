@@ -1,5 +1,6 @@
 """Timing a whole process, cold, with the memory of everything it starts."""
 
+import json
 import os
 import subprocess
 import sys
@@ -47,6 +48,33 @@ def timed(*command, **environment):
         return Timed(seconds, peak / 1e9, output.read())
 
 
+def python(code):
+    """The time of some code that uses pdbench, in a process of its own."""
+    return timed(sys.executable, "-P", "-c", f"import pdbench, sys; {code}")
+
+
+def say_ratios(name, theirs, **ours):
+    shown = (f"{way} {seconds:.2f} s, {theirs / seconds:.1f}x" for way, seconds in ours.items())
+    print(f"{name}: peer {theirs:.2f} s; {'; '.join(shown)}", flush=True)
+
+
+def race(name, recipe, peer, *arguments):
+    """Time `run` both ways, and `peer TABLE.csv arguments`. Returns the command line's run and the peer's."""
+    with tempfile.TemporaryDirectory() as scratch:
+        path, table = Path(scratch, "recipe.yaml"), Path(scratch, "table.csv")
+        path.write_text(json.dumps(recipe))
+        write_table(path, table)
+        run = [PDBENCH, "run", path, "--results", Path(scratch, "runs"), "--format", "json"]
+        cli, again, called = timed(*run), timed(*run), python(f"pdbench.run({str(path)!r}).table")
+        theirs = timed(*peer, table, *arguments)
+    say_ratios(name, theirs.seconds, CLI=cli.seconds, Python=called.seconds)
+    print(
+        f"  {cli.gigabytes:.2f} GB against {theirs.gigabytes:.2f}; run again, {again.seconds:.2f} s",
+        flush=True,
+    )
+    return cli, theirs
+
+
 def write_table(recipe, path):
     """The recipe's data and folds as one CSV, for a peer: subject, label, fold_0, fold_1 ..., the features."""
     ready = study(recipe)
@@ -66,6 +94,16 @@ def write_cohort(path, subjects, recordings=20, features=22):
     table = pd.DataFrame(voices[index] + rng.normal(size=(len(index), features))).round(6).add_prefix("x")
     table.assign(subject=[f"S{number}" for number in index], label=label[index]).to_csv(path, index=False)
     return {"path": str(path), "label": "label", "subject": "subject"}
+
+
+def datasets(names):
+    """Each name with a recipe's `dataset`. By default: oxford, sakar2018, and a cohort of 100,000 recordings."""
+    for name in names or ("oxford", "sakar2018", "cohort"):
+        if name == "cohort":
+            with tempfile.TemporaryDirectory() as scratch:
+                yield name, write_cohort(Path(scratch, "cohort.csv"), 5000)
+        elif available(name):
+            yield name, name
 
 
 def available(dataset):

@@ -2,7 +2,7 @@
 
 python -m benchmarks.automl [--folds DIR] [DATASET ...]
 
-DIR holds a fold file NAME.csv for each dataset; without it, the folds are pdbench's own. The first run installs
+DIR holds a fold file NAME.csv for each dataset; without it, the folds are pdbench's own. The name `cohort` gives 100,000 simulated recordings. The first run installs
 the peers in benchmarks/automl/.venv.
 """
 
@@ -14,7 +14,7 @@ from pathlib import Path
 import pandas as pd
 from sklearn.metrics import balanced_accuracy_score, roc_auc_score
 
-from benchmarks.processes import PDBENCH, available, own_environment, timed, write_table
+from benchmarks.processes import PDBENCH, datasets, own_environment, timed, write_table
 
 HERE = Path(__file__).parent
 
@@ -49,9 +49,9 @@ def main():
     parser.add_argument("--folds", type=Path)
     given, rows = parser.parse_args(), []
     python = own_environment(HERE)
-    for dataset in filter(available, given.datasets):
+    for name, dataset in datasets(given.datasets):
         with tempfile.TemporaryDirectory() as scratch:
-            rows += [(dataset, *row) for row in measure(dataset, given.folds, Path(scratch), python)]
+            rows += [(name, *row) for row in measure(dataset, given.folds, Path(scratch), python)]
     table = pd.DataFrame(rows, columns=["dataset", "tool", "pooled AUC", "balanced accuracy", "seconds"])
     print(table.round(3).to_string(index=False))
     print(
