@@ -8,7 +8,7 @@ import pandas as pd
 from pdbench import registry
 from pdbench.data import Description, card, dataset_names, describe
 from pdbench.errors import InputError, unknown
-from pdbench.recipe.study import read, recipe_files
+from pdbench.recipe.files import read, recipe_files
 from pdbench.space import Range
 
 KINDS = ("datasets", "steps", "models", "recipes")
@@ -22,7 +22,9 @@ def listing(kinds: tuple[str, ...] = KINDS) -> pd.DataFrame:
 
 def lookup(name: str, /, **settings: Any) -> list[Description]:
     """Everything of that name, which a model and its paper's recipe may share; or else the file."""
-    found = [_method(method) for kind in registry.KINDS if (method := registry.methods(kind).get(name))]
+    # The registry brings in scikit-learn, which takes longer than describing most files.
+    kinds = () if name in dataset_names() or Path(name).suffix else registry.KINDS
+    found = [_method(method) for kind in kinds if (method := registry.methods(kind).get(name))]
     if name in recipe_files() or Path(name).suffix.lower() in (".yaml", ".yml"):
         path, _ = read(name)
         found.append(Description(f"recipe {path.stem}", {"": path.read_text(encoding="utf-8")}, {}, []))

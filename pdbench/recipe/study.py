@@ -3,20 +3,21 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
 
-from pdbench import shipped
 from pdbench.data import Dataset, Source, dataset_names, load, load_test
 from pdbench.errors import InputError, unknown
 from pdbench.fitting.baselines import with_baselines
 from pdbench.fitting.entry import Entry
 from pdbench.recipe import overrides
-from pdbench.recipe.document import MOST_BYTES, Document, parse
+from pdbench.recipe.document import Document
 from pdbench.recipe.entries import expand, is_about
+from pdbench.recipe.files import read
 from pdbench.recipe.schema import Claim, Recipe, validate
 
 
@@ -33,33 +34,6 @@ class Study:
     claims: list[tuple[str, Claim]]
     """Each with the name of an entry that it is about."""
     claimed_dataset: str
-
-
-def recipe_files() -> dict[str, Path]:
-    """The shipped recipes, by name."""
-    return {path.stem: path for path in sorted(shipped.RECIPES.glob("*.yaml"))}
-
-
-def read(source: str | Path) -> tuple[Path, Document]:
-    """A recipe file, or the shipped recipe of that name."""
-    path, known = Path(source).expanduser(), recipe_files()
-    try:
-        if not path.is_file():
-            # recipes/NAME.yaml is how a checkout's docs name a shipped recipe.
-            if (
-                path.stem not in known
-                or str(path.parent) not in (".", "recipes")
-                or path.suffix not in ("", ".yaml")
-            ):
-                raise InputError(f"{source}: no such file, and {unknown('recipe', path.stem, known)}")
-            path = known[path.stem]
-        with path.open("rb") as file:
-            content = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{source}: cannot be read ({error.strerror}).") from None
-    if len(content) > MOST_BYTES:
-        raise InputError(f"{source}: a recipe may have at most {MOST_BYTES:,} bytes. Is this a data file?")
-    return path, parse(content, str(source))
 
 
 def study(
@@ -92,20 +66,9 @@ def study(
     claims = [
         (entry.name, claim) for claim in recipe.paper.claims for entry in entries if is_about(claim, entry)
     ]
-    for index, claim in enumerate(recipe.paper.claims):
-        # Changes from outside may leave claims out on purpose; and a claim may wait for a size that --set gives.
-        model = claim.model if isinstance(claim.model, str) else next(iter(claim.model), "")
-        if not changes and not any(
-            is_about(claim.model_copy(update={"model": model}), entry) for entry in entries
-        ):
-            raise document.error(("paper", "claims", index), "no entry has this claim's steps and model.")
-    for entry in entries:
-        for own in (data, test or data):
-            if entry.inputs == "recordings" and own.recordings is None:
-                fix = "Use a folder of recordings, or iyer2023."
-                raise document.error(
-                    ("models",), f"{entry.model.name} reads recordings, and {own.name} is a table. {fix}"
-                )
+    if not changes:  # which may leave claims out on purpose
+        _check_claims(recipe, entries, document)
+    _check_inputs(entries, [data, test or data], document)
     missing = data.missing or (test and test.missing)
     entries = [entry.imputing() if missing or entry.inputs == "summaries" else entry for entry in entries]
     return Study(
@@ -119,6 +82,21 @@ def study(
         claims=claims,
         claimed_dataset=recipe.paper.dataset or (str(written) if "dataset" in (changes or {}) else data.name),
     )
+
+
+def _check_claims(recipe: Recipe, entries: list[Entry], document: Document) -> None:
+    for index, claim in enumerate(recipe.paper.claims):
+        # By the model's name alone, since a claim may wait for a size that --set gives.
+        model = claim.model if isinstance(claim.model, str) else next(iter(claim.model), "")
+        if not any(is_about(claim.model_copy(update={"model": model}), entry) for entry in entries):
+            raise document.error(("paper", "claims", index), "no entry has this claim's steps and model.")
+
+
+def _check_inputs(entries: list[Entry], datasets: list[Dataset], document: Document) -> None:
+    for entry, data in product(entries, datasets):
+        if entry.inputs == "recordings" and data.recordings is None:
+            cause = f"{entry.model.name} reads recordings, and {data.name} is a table."
+            raise document.error(("models",), f"{cause} Use a folder of recordings, or iyer2023.")
 
 
 def _like_training(recipe: Recipe) -> Any:

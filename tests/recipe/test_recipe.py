@@ -15,7 +15,8 @@ import pdbench
 from pdbench import InputError, registry
 from pdbench.recipe import overrides
 from pdbench.recipe.document import parse
-from pdbench.recipe.study import read, recipe_files, study
+from pdbench.recipe.files import read, recipe_files
+from pdbench.recipe.study import study
 from tests.cohorts import cohort, frame
 
 BASE = "dataset: oxford\n"
