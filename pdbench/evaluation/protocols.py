@@ -1,6 +1,7 @@
 """The audit's ways to split. All but `subjects` leak on purpose, and nothing but the audit may import them."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -29,7 +30,7 @@ class AuditSplit(Fold):
     def arrange(self, data: Dataset) -> tuple[Dataset, Dataset]:
         data = self.labelled(data)
         if self.first:
-            (stage,) = apply_steps(self.first, [Training(data, self.order_seed)])
+            (stage,) = apply_steps(self.first, [_all_rows(data, self.order_seed)])
             X = np.asarray(stage.X)
             names = tuple(map(str, range(X.shape[1])))
             data = replace(
@@ -40,6 +41,12 @@ class AuditSplit(Fold):
             data = replace(data, subjects=np.arange(len(data.y)).astype(str))
         test = held_out(data, self.share, self.order_seed, self.repeat)[data.subject_index]
         return data.take(~test), data.take(test)
+
+
+@lru_cache(maxsize=1)
+def _all_rows(data: Dataset, seed: int) -> Training:
+    """The same for every split, so that a worker resamples once."""
+    return Training(data, seed)
 
 
 def held_out(data: Dataset, share: float, seed: int, split: int) -> np.ndarray:
