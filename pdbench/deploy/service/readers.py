@@ -33,7 +33,6 @@ class Readers:
         self._all = [_Reader(card) for _ in range(count)]
         self._idle: SimpleQueue[_Reader] = SimpleQueue()
         for reader in self._all:
-            reader.wait()
             self._idle.put(reader)
 
     def read(self, function: Callable[..., Rows], *arguments: Any) -> Rows:
@@ -62,10 +61,7 @@ class _Reader:
         self.process = context.Process(target=_work, args=(theirs, self.card, self.folder), daemon=True)
         self.process.start()
         theirs.close()
-
-    def wait(self) -> None:
-        """Until it has made its imports."""
-        self.pipe.recv()
+        self.ready = False
 
     def stop(self) -> None:
         self.process.kill()
@@ -77,8 +73,9 @@ class _Reader:
         if not self.process.is_alive():
             self.stop()
             self._start()
-            self.wait()
         try:
+            if not self.ready:  # its imports do not count against the upload's time
+                self.ready = self.pipe.recv()
             self.pipe.send((function, arguments))
             if self.pipe.poll(limits.READING_SECONDS):
                 outcome = self.pipe.recv()
@@ -110,7 +107,7 @@ def _work(pipe: Connection, card: Card, folder: Path) -> None:
 
     threadpool_limits(1)
     with suppress(EOFError, OSError):  # the server is gone
-        pipe.send(None)
+        pipe.send(True)
         while True:
             function, arguments = pipe.recv()
             pipe.send(_attempt(function, arguments, card, folder))
