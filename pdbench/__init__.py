@@ -11,10 +11,9 @@ from pdbench.imports import uncollected
 from pdbench.version import __version__
 
 if TYPE_CHECKING:
-    from pdbench.api import audit, auto, compare, entries, leaderboard, run
+    from pdbench.api import audit, auto, compare, entries, leaderboard, run, train
     from pdbench.data import Dataset, describe, load
     from pdbench.deploy.model import load_model
-    from pdbench.deploy.training import train
     from pdbench.extraction import extract
     from pdbench.registry import register_model, register_step
     from pdbench.report import Audit, Leaderboard
@@ -44,7 +43,7 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `--help` is quick and `pdbench.neural` needs none of the other libraries."""
     if name in __all__:
-        for module in ("registry", "data", "api", "extraction", "deploy.model", "deploy.training"):
+        for module in ("registry", "data", "api", "extraction", "deploy.model"):
             with uncollected():
                 loaded = import_module(f"pdbench.{module}")
             if hasattr(loaded, name):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,7 @@ from pdbench.store.folder import Store
 from pdbench.store.records import AuditRecord, TableRecord
 
 if TYPE_CHECKING:
+    from pdbench.deploy.model import Model
     from pdbench.recipe.study import Study
 
 Recipe = str | Path | Mapping[str, Any]
@@ -148,6 +150,37 @@ def audit(
     if results is None:
         _unsaved_audits.append(record)
     return Audit(record)
+
+
+def train(
+    recipe: Recipe,
+    output: str | os.PathLike[str] | None = None,
+    *,
+    entry: str | None = None,
+    dataset: Any = None,
+    overrides: Mapping[str, Any] | None = None,
+    results: str | Path | None = None,
+    jobs: int | None = None,
+    device: str = "auto",
+    verbose: bool = True,
+) -> Model:
+    """Fit one entry on all subjects: the one named, else the recipe's only one, else its leader.
+
+    The card's scores come from `results`, where whatever is missing is run first; without a folder, all is run
+    and nothing stored. The model is written only if `output` is given. The other arguments are those of `run`.
+    """
+    _start_workers(jobs, None)
+    with uncollected():
+        from pdbench.deploy import training
+        from pdbench.deploy.model import destination
+
+    if output is not None:
+        destination(output)
+    (study,) = _studies([recipe], with_dataset(overrides, dataset), results, jobs)
+    model = training.train(study, entry, results, jobs, device, verbose)
+    if output is not None:
+        model.save(output)
+    return model
 
 
 def leaderboard(

@@ -1,4 +1,4 @@
-"""The error that users see, and the wording that its messages share."""
+"""The errors that users see, and the wording that their messages share."""
 
 import difflib
 from collections.abc import Iterable
@@ -6,6 +6,10 @@ from collections.abc import Iterable
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place, the cause and the fix; the CLI exits with 2."""
+
+
+class TrainingError(RuntimeError):
+    """The entry to train failed, in cross-validation or in its final fit."""
 
 
 def listed(items: Iterable[object], most: int = 8) -> str:

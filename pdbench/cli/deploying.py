@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from pdbench.cli import options
 from pdbench.cli.options import Device, Format
+from pdbench.errors import TrainingError
 from pdbench.messages import printable_lines, say
 from pdbench.store import RESULTS
 
@@ -30,10 +31,10 @@ def train(
     device: options.DeviceOption = Device.auto,
 ) -> None:
     """Fit one entry on all subjects, and write it with its model card as one file."""
-    from pdbench.deploy import training
+    from pdbench import api
 
     try:
-        model = training.train(
+        model = api.train(
             recipe,
             output,
             entry=entry,
@@ -43,7 +44,7 @@ def train(
             jobs=jobs,
             device=device.value,
         )
-    except training.TrainingError as error:
+    except TrainingError as error:
         say(f"{error}\nNo model was written.")
         raise typer.Exit(1) from None
     print(printable_lines(model.card.summary()))
@@ -64,11 +65,9 @@ def predict(
     kind: options.FormatOption = Format.table,
 ) -> None:
     """Give a trained model's probability for each recording, and for each subject."""
-    from pdbench.data import Source
     from pdbench.deploy.model import load_model
 
     given = options.file_settings(None, subject, None, settings)
-    Source.checked(given)  # before an unknown name can collide with an argument of `predict`
     prediction = load_model(model).predict(source, **given)
     if kind in (Format.csv, Format.json):  # the other formats hold the notes themselves
         for note in prediction.notes:

@@ -1,10 +1,7 @@
 """`train`: choose one entry of a recipe, score it, fit it on all subjects, and describe it."""
 
-import os
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -13,17 +10,16 @@ from pdbench.data import Dataset
 from pdbench.data.source import SubjectPattern
 from pdbench.deploy.card import Card, Feature, Method, TrainingData, Validation
 from pdbench.deploy.final_fit import Fitted, fit_on_all
-from pdbench.deploy.model import Bundle, Model, destination
+from pdbench.deploy.model import Bundle, Model
 from pdbench.deploy.parts.models import Kernel, Neighbours
 from pdbench.deploy.parts.plugin import Plugin
 from pdbench.deploy.validation import validation
-from pdbench.errors import InputError, unknown
+from pdbench.errors import InputError, TrainingError, unknown
 from pdbench.evaluation import folds
-from pdbench.evaluation.preparation import load_study, prepare
+from pdbench.evaluation.preparation import prepare
 from pdbench.evaluation.run import run
 from pdbench.fitting.entry import Entry
 from pdbench.messages import say
-from pdbench.recipe.overrides import with_dataset
 from pdbench.recipe.study import Study
 from pdbench.report.ranking import BASELINES, Ranking, rankings
 from pdbench.report.sheet import counted
@@ -31,30 +27,10 @@ from pdbench.store.folder import Store
 from pdbench.store.records import EntryRecord
 
 
-class TrainingError(RuntimeError):
-    """The entry failed, in cross-validation or in its final fit."""
-
-
 def train(
-    recipe: str | Path | Mapping[str, Any],
-    output: str | os.PathLike[str] | None = None,
-    *,
-    entry: str | None = None,
-    dataset: Any = None,
-    overrides: Mapping[str, Any] | None = None,
-    results: str | Path | None = None,
-    jobs: int | None = None,
-    device: str = "auto",
-    verbose: bool = True,
+    ready: Study, entry: str | None, results: str | Path | None, jobs: int | None, device: str, verbose: bool
 ) -> Model:
-    """Fit one entry on all subjects: the one named, else the recipe's only one, else its leader.
-
-    The card's scores come from `results`, where whatever is missing is run first; without a folder, all is run
-    and nothing stored. The model is written only if `output` is given. The other arguments are those of `run`.
-    """
-    if output is not None:
-        destination(output)
-    ready = load_study(recipe, with_dataset(overrides, dataset), results, jobs)
+    """The chosen entry, fitted on all subjects, with its scores on unseen ones."""
     planned = folds.plan(ready)
     candidates = _candidates(ready, entry)
     baselines = [own for own in ready.entries if own.name in BASELINES and own not in candidates]
@@ -79,10 +55,7 @@ def train(
     scores = validation(chosen.name, ranking, rankings(store.tables(), "auc"))
     final = final or fitted(chosen)
     card = _card(ready, chosen, ranking.entries[chosen.name], final, scores)
-    model = Model(Bundle(card=card, pipeline=final.stored, probe=final.probe))
-    if output is not None:
-        model.save(output)
-    return model
+    return Model(Bundle(card=card, pipeline=final.stored, probe=final.probe))
 
 
 def _candidates(ready: Study, name: str | None) -> list[Entry]:

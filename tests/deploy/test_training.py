@@ -6,7 +6,7 @@ import pytest
 
 import pdbench
 from pdbench import InputError
-from pdbench.deploy.training import TrainingError
+from pdbench.errors import TrainingError
 from tests.cohorts import cohort
 from tests.deploy.bundles import QUICK, trained
 
