@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,23 +30,30 @@ class Timed:
     output: str
 
 
+def peak_memory(process):
+    peak = 0
+    while process.returncode is None:
+        with suppress(psutil.Error):
+            root = psutil.Process(process.pid)
+            peak = max(peak, sum(one.memory_info().rss for one in [root, *root.children(recursive=True)]))
+        time.sleep(0.25)
+    return peak
+
+
 def timed(*command, **environment):
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        start, peak = time.perf_counter(), 0
+        start = time.perf_counter()
         process = subprocess.Popen(
             list(map(str, command)), stdout=output, stderr=errors, env=os.environ | environment
         )
-        root = psutil.Process(process.pid)
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(one.memory_info().rss for one in [root, *root.children(recursive=True)]))
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(0.25)
-        seconds = time.perf_counter() - start
+        with ThreadPoolExecutor(1) as watcher:
+            peak = watcher.submit(peak_memory, process)
+            process.wait()
+            seconds = time.perf_counter() - start
         output.seek(0), errors.seek(0)
         if process.returncode:
             sys.exit(f"{command} failed:\n{errors.read()[-3000:]}")
-        return Timed(seconds, peak / 1e9, output.read())
+        return Timed(seconds, peak.result() / 1e9, output.read())
 
 
 def python(code):

@@ -2,8 +2,8 @@
 
 python -m benchmarks.automl [--folds DIR] [DATASET ...]
 
-DIR holds a fold file NAME.csv for each dataset; without it, the folds are pdbench's own. The name `cohort` gives 100,000 simulated recordings. The first run installs
-the peers in benchmarks/automl/.venv.
+DIR holds a fold file NAME.csv for each dataset; without it, the folds are pdbench's own. The name `cohort` gives
+100,000 simulated recordings. The first run installs the peers in benchmarks/automl/.venv.
 """
 
 import argparse
