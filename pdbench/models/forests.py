@@ -1,63 +1,100 @@
-"""scikit-learn's forests, tree for tree, in under half the time on a small table.
+"""scikit-learn's forests, tree for tree, without their time in Python.
 
-There, most of a stock forest's time goes to cloning, seeding and dispatching each tree, and little to growing it.
+On a small table, nine tenths of a stock forest's time goes to cloning, seeding and checking the input of each tree.
 """
 
+import copy
+from collections.abc import Iterator
+from contextlib import suppress
 from numbers import Integral
 from typing import Any
 
 import numpy as np
-from sklearn import config_context
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pdbench.papers import NASSER
 from pdbench.registry import Space, register_model
 
 SPACE: Space = {"min_samples_leaf": {"int": [1, 20]}, "max_features": {"choice": ["sqrt", "log2", 0.3]}}
+# With any other parameter off its default, the stock code does all the work.
+_COVERED = {"bootstrap", "class_weight", "criterion", "max_depth", "max_features", "min_samples_leaf"}
+_COVERED |= {"min_samples_split", "n_estimators", "random_state"}
 
 
 class _OneLoop:
-    """The stock `fit` checks the input and grows the first tree. One loop grows the others from the same seeds."""
+    """The stock `fit` checks the input and grows one tree. A loop then grows them all, from the stock seeds."""
 
     def fit(self: Any, X: Any, y: Any, sample_weight: Any = None) -> Any:
         stock = super().fit  # type: ignore[misc]
         self._validate_params()
-        if sample_weight is not None or not _is_plain(self, X, y):
-            return stock(X, y, sample_weight)
-        count, self.n_estimators = self.n_estimators, 1
-        try:
-            stock(X, y)
-        finally:
-            self.n_estimators = count
-        self.estimators_ += _other_trees(self, X.astype(np.float32), y)
-        return self
+        if sample_weight is None and _is_covered(self, X, y):
+            count, self.n_estimators = self.n_estimators, 1
+            try:
+                stock(X, y)
+            finally:
+                self.n_estimators = count
+            # scikit-learn's tree builder is private, so it is trusted only if it repeats the stock tree.
+            with suppress(ImportError, AttributeError, TypeError):
+                (first,), trees = self.estimators_, _trees(self, X.astype(np.float32), y)
+                again = next(trees).tree_
+                if all(
+                    np.array_equal(getattr(again, n), getattr(first.tree_, n)) for n in ("threshold", "value")
+                ):
+                    self.estimators_ = [first, *trees]
+                    return self
+        return stock(X, y, sample_weight)
+
+    def predict_proba(self: Any, X: Any) -> Any:
+        check_is_fitted(self)
+        if self.n_outputs_ > 1 or self.n_jobs or not _is_finite(X):
+            return super().predict_proba(X)  # type: ignore[misc]
+        X = validate_data(self, X, dtype=np.float32, reset=False)
+        return sum(own.tree_.value[own.tree_.apply(X), 0] for own in self.estimators_) / len(self.estimators_)
 
 
-def _is_plain(forest: Any, X: Any, y: Any) -> bool:
-    """Whether the loop covers these parameters and rows."""
-    special = forest.oob_score or forest.warm_start or forest.max_samples or forest.n_jobs or forest.verbose
-    weighted = forest.class_weight is not None and (forest.bootstrap or forest.class_weight != "balanced")
-    arrays = type(X) is type(y) is np.ndarray and X.dtype.kind == "f" and y.ndim == 1
-    seeded = isinstance(forest.random_state, Integral)
-    return bool(not special and not weighted and seeded and arrays and np.isfinite(X).all())
+def _is_finite(X: Any) -> bool:
+    return type(X) is np.ndarray and X.dtype.kind == "f" and bool(np.isfinite(X).all())
 
 
-def _other_trees(forest: Any, X: np.ndarray, y: np.ndarray) -> list[Any]:
-    (first,), trees = forest.estimators_, []
-    rng = np.random.RandomState(forest.random_state)  # seeding it again is far quicker than making another
-    parameters = first.get_params() | {"random_state": rng}
+def _is_covered(forest: Any, X: Any, y: Any) -> bool:
+    defaults = vars(type(forest)())
+    changed = {
+        name for name, value in forest.get_params().items() if not np.array_equal(value, defaults[name])
+    }
+    counts = (forest.random_state, forest.min_samples_leaf, forest.min_samples_split)
+    return (
+        changed <= _COVERED
+        and all(isinstance(count, Integral) for count in counts)
+        and (forest.class_weight is None or (forest.class_weight == "balanced" and not forest.bootstrap))
+        and _is_finite(X)
+        and type(y) is np.ndarray
+        and y.ndim == 1
+    )
+
+
+def _trees(forest: Any, X: np.ndarray, y: np.ndarray) -> Iterator[Any]:
+    """Each tree of a forest that has been fitted with one."""
+    from sklearn.tree._classes import CRITERIA_CLF, DENSE_SPLITTERS
+    from sklearn.tree._tree import DepthFirstTreeBuilder, Tree
+
+    first, most, leaf = forest.estimators_[0], np.iinfo(np.int32).max, forest.min_samples_leaf
+    limits = max(forest.min_samples_split, 2 * leaf), leaf, 0.0, forest.max_depth or most, 0.0
+    classes = np.array([forest.n_classes_], np.intp)
+    codes = np.searchsorted(forest.classes_, y).astype(np.float64)[:, None]
     weights = forest.class_weight and compute_sample_weight(forest.class_weight, y)
-    codes = np.searchsorted(forest.classes_, y).astype(np.float64)
-    with config_context(skip_parameter_validation=True, assume_finite=True):
-        for seed in rng.randint(np.iinfo(np.int32).max, size=forest.n_estimators).tolist()[1:]:
-            if forest.bootstrap:
-                rng.seed(seed)
-                weights = np.bincount(rng.randint(0, len(y), len(y)), minlength=len(y))
+    rng = np.random.RandomState(forest.random_state)  # seeding it again is far quicker than making another
+    for seed in rng.randint(most, size=forest.n_estimators).tolist():
+        if forest.bootstrap:
             rng.seed(seed)
-            trees.append(type(first)(**parameters).fit(X, codes, weights, check_input=False))
-            trees[-1].random_state = seed
-    return trees
+            weights = np.bincount(rng.randint(0, len(y), len(y)), minlength=len(y)).astype(np.float64)
+        rng.seed(seed)
+        criterion, tree = CRITERIA_CLF[forest.criterion](1, classes), copy.copy(first)
+        splitter = DENSE_SPLITTERS[first.splitter](criterion, first.max_features_, leaf, 0.0, rng, None)
+        tree.tree_, tree.random_state = Tree(X.shape[1], classes, 1), seed
+        DepthFirstTreeBuilder(splitter, *limits).build(tree.tree_, X, codes, weights, None)
+        yield tree
 
 
 @register_model("random_forest", paper=NASSER, space=SPACE)
