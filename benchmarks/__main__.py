@@ -6,19 +6,10 @@ python -m benchmarks
 import subprocess
 import sys
 
+NAMES = "networks grid features methods automl scale stopping reader report audio serving"
+
 failed = []
-for name in (
-    "networks",
-    "grid",
-    "features",
-    "methods",
-    "automl",
-    "scale",
-    "reader",
-    "report",
-    "audio",
-    "serving",
-):
+for name in NAMES.split():
     print(f"\n== {name}", flush=True)
     if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=False).returncode:
         failed.append(name)
