@@ -35,3 +35,12 @@ def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
     hint = f" Did you mean {choices[nearest[0]]!r}?" if nearest else ""
     rest = f" Choose from: {listed(choices.values(), most=30)}." if choices else ""
     return f"unknown {kind} {shown!r}.{hint}{rest}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """A count with its noun.
+
+    >>> counted(1, "entry", "entries"), counted(1200, "subject")
+    ('1 entry', '1,200 subjects')
+    """
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

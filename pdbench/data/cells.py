@@ -99,6 +99,11 @@ class Notation:
     def _missing(self) -> frozenset[str]:
         return frozenset(key(spelling) for spelling in (*MISSING, *self.missing))
 
+    @property
+    def codes(self) -> list[float]:
+        """The numbers that stand for a missing value."""
+        return [code for spelling in self.missing if (code := _code(spelling)) is not None]
+
     def is_missing(self, cell: object) -> bool:
         return key(cell) in self._missing
 
@@ -139,7 +144,7 @@ class Notation:
         return self._numbers(values)
 
     def _numbers(self, values: np.ndarray) -> Reading:
-        if codes := [code for spelling in self.missing if (code := _code(spelling)) is not None]:
+        if codes := self.codes:
             values = np.where(np.isin(values, codes), np.nan, values)
         empty = np.isnan(values[:1]).all() and np.isnan(values).all()
         return Reading(values, "empty" if empty else "numbers")

@@ -28,7 +28,7 @@ def load_test(source: Loadable, training: Dataset, **settings: Any) -> Dataset:
         with about(test.name):
             return _independent(_aligned(test, training), training)
     asked = request(source, settings)
-    missing = asked.source.missing or training.source.missing
+    missing = (*training.source.missing, *asked.source.missing)
     asked = replace(asked, source=asked.source.model_copy(update={"missing": missing}))
     with about(asked.origin):
         if asked.has_recordings and training.extraction:
@@ -56,7 +56,10 @@ def _aligned(test: Dataset, training: Dataset) -> Dataset:
     order = table.frame.columns.get_indexer(
         pd.Index(match_features(table, training.features, list(test.features)))
     )
-    return replace(test, X=test.X[:, order], features=training.features, notes=tuple(table.notes))
+    X, notation = test.X[:, order], Notation(missing=training.source.missing)
+    X[np.isin(X, notation.codes)] = np.nan
+    covariates = test.covariates.replace(notation.codes, np.nan)
+    return replace(test, X=X, covariates=covariates, features=training.features, notes=tuple(table.notes))
 
 
 def _independent(test: Dataset, training: Dataset) -> Dataset:

@@ -17,6 +17,7 @@ PROPERTIES = ("sample_rate_hz", "codec", "duration_s")
 """Of the file as it was recorded. They are covariates: one that separates the classes is an artefact."""
 EXTRACTOR = "extractor"
 _MAKER = "pdbench"
+SIGN = f"{_MAKER} version="
 _STAMP = re.compile(
     rf"{_MAKER} version=(?P<version>\d+) sample_rate=(?P<sample_rate>\d+) "
     r"pitch_floor=(?P<pitch_floor>\d+\.\d+) pitch_ceiling=(?P<pitch_ceiling>\d+\.\d+)"
@@ -33,7 +34,7 @@ def extraction_of(table: Table) -> dict[str, Any] | None:
     if (column := table.match(EXTRACTOR)) is None:
         return None
     stamps = pd.unique(texts(table.frame[column]))
-    if not any(cell.startswith(f"{_MAKER} version=") for cell in stamps):
+    if not any(cell.startswith(SIGN) for cell in stamps):
         return None
     if len(stamps) > 1:
         raise InputError(

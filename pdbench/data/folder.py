@@ -21,7 +21,7 @@ from pdbench.data.manifest import find_recordings, from_manifest, from_pattern
 from pdbench.data.reader import about, expanded, read_table
 from pdbench.data.source import Source
 from pdbench.data.table import Table
-from pdbench.errors import InputError, listed
+from pdbench.errors import InputError, counted, listed
 
 
 @dataclass(eq=False)
@@ -91,7 +91,7 @@ class Folder:
         table = self.measure(plots=True)
         if self.failed:
             causes = (f"{name} ({cause.partition(':')[0]})" for name, cause in sorted(self.failed.items()))
-            table.notes.append(f"Left out {len(self.failed)} recordings: {listed(causes, 100)}.")
+            table.notes.append(f"Left out {counted(len(self.failed), 'recording')}: {listed(causes, 100)}.")
         return table
 
 

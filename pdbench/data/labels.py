@@ -6,7 +6,7 @@ import pandas as pd
 from pdbench.data.cells import TRUTH, key, looks_numeric, texts
 from pdbench.data.source import Source
 from pdbench.data.table import Table
-from pdbench.errors import InputError, listed, unknown
+from pdbench.errors import InputError, counted, listed, unknown
 
 OTHER = -1
 """A label that is neither `positive` nor `negative`."""
@@ -48,7 +48,7 @@ def read_labels(table: Table, column: str, source: Source, one_class: bool) -> n
         counts = pd.Series([labels.get(meaning, "no label") for meaning in meanings]).iloc[codes[y < 0]]
         detail = listed(f"{label}: {count}" for label, count in counts.value_counts().items())
         table.notes.append(
-            f"Left out {len(counts)} rows that are neither `positive` nor `negative` ({detail})."
+            f"Left out {counted(len(counts), 'row')} labelled neither `positive` nor `negative` ({detail})."
         )
     return y
 

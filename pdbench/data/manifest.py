@@ -14,7 +14,7 @@ from pdbench.data.cells import key, text, texts
 from pdbench.data.extracted import FILE
 from pdbench.data.source import Source
 from pdbench.data.table import Table
-from pdbench.errors import InputError, listed
+from pdbench.errors import InputError, counted, listed
 
 _OTHER_AUDIO = (".aac", ".aif", ".aiff", ".amr", ".caf", ".wma", ".3gp")
 _FILE_COLUMN = re.compile(r"(audio[ _]?)?(file|path|file[ _]?(name|path))")
@@ -92,7 +92,7 @@ def from_manifest(
         )
     if unlisted := [name for name in names if name not in rows]:
         manifest.notes.append(
-            f"Left out {len(unlisted)} recordings that the manifest lacks: {listed(unlisted)}."
+            f"Left out {counted(len(unlisted), 'recording')} that the manifest lacks: {listed(unlisted)}."
         )
     # Our own column of paths replaces the manifest's, if it has the same name.
     kept = [name for name in manifest.frame.columns if not (name == column and key(name) == FILE)]

@@ -61,7 +61,12 @@ def study(
     test = None
     if recipe.test is not None:
         test = _load(
-            partial(load_test, training=data), _like_training(recipe), "test", document, resolve, reading
+            partial(load_test, training=data),
+            _like_training(recipe, data),
+            "test",
+            document,
+            resolve,
+            reading,
         )
     claims = [
         (entry.name, claim) for claim in recipe.paper.claims for entry in entries if is_about(claim, entry)
@@ -99,14 +104,14 @@ def _check_inputs(entries: list[Entry], datasets: list[Dataset], document: Docum
             raise document.error(("models",), f"{cause} Use a folder of recordings, or iyer2023.")
 
 
-def _like_training(recipe: Recipe) -> Any:
+def _like_training(recipe: Recipe, data: Dataset) -> Any:
     """`test`, where a table of the user's names its labels and subjects as the training table does."""
     settings = recipe.test if isinstance(recipe.test, dict) else {"path": recipe.test}
     own_table = _is_path(settings.get("path")) or isinstance(settings.get("path"), pd.DataFrame)
-    if not (own_table and isinstance(recipe.dataset, dict)):
+    if not own_table or data.card.get("licence"):  # a public dataset's columns are not the user's
         return recipe.test
-    shared = ("label", "subject", "positive", "negative")
-    return {key: value for key, value in recipe.dataset.items() if key in shared} | settings
+    shared = {"label", "subject", "positive", "negative"}
+    return data.source.model_dump(include=shared, exclude_defaults=True) | settings
 
 
 def _is_path(source: Any) -> TypeGuard[str | Path]:

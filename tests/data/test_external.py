@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import pdbench
 from pdbench.data import load_test
 from pdbench.errors import InputError
 
@@ -67,5 +68,11 @@ def test_covariates_follow_the_training_data(table, other, read):
 
 def test_the_training_datas_missing_value_holds_for_the_test_data(table, other, read):
     other.loc[3, "f2"] = -999
-    test = load_test(other, read(table, missing=-999), **COLUMNS)
-    assert np.argwhere(np.isnan(test.X)).tolist() == [[3, 2]]
+    for source, settings in ((other, COLUMNS | {"missing": "n.d."}), (read(other, keep="f2"), {})):
+        test = load_test(source, read(table, missing=-999), **settings)
+        assert np.argwhere(np.isnan(test.X)).tolist() == [[3, 2]]
+
+
+def test_a_test_table_is_read_like_a_loaded_training_table(table, other, read):
+    board = pdbench.compare(read(table), ["logistic"], test=other, verbose=False)
+    assert set(board.predictions["subject"]) == set(other.who)

@@ -167,3 +167,23 @@ def test_chances_agree_with_outside_values():
     apart = (draws[0].max(axis=1) < draws[1].min(axis=1) + 3).mean()
     assert chance.of_separation(10, 10, 3) == pytest.approx(apart, abs=0.01)
     assert chance.of_no_repeat(np.r_[1:23, 365]) == pytest.approx(1 - 0.5073, abs=1e-4)
+
+
+@pytest.mark.parametrize(("column", "code"), [("f1", -999), ("f1", 9999), ("age", -99), ("age", 999)])
+def test_an_undeclared_code_for_a_missing_value_is_refused(cohort, read, column, code):
+    table = cohort(40)
+    table["age"] = each(np.random.default_rng(0).uniform(30, 90, 40), table)
+    table.loc[table.who == "S03", column] = code
+    with pytest.raises(InputError, match=rf"values of '{column}'.*`missing` to \[{code}\]"):
+        read(table, covariates="age")
+    assert (
+        read(table, covariates="age", missing=code).features
+        == read(table, covariates="age", keep=column).features
+    )
+
+
+def test_nines_among_their_neighbours_are_measurements(cohort, read):
+    table = cohort(40)
+    table["f1"] = np.random.default_rng(0).uniform(-900, 900, len(table))
+    table.loc[[3, 4], "f1"] = -999, 999
+    assert read(table).missing == 0

@@ -82,7 +82,7 @@ def test_a_third_label_needs_negative_and_is_counted(table, read):
     data = read(table, positive="PD", negative="HC")
     assert data.rows.tolist() == [1, 2, *range(6, 72)]
     assert data.notes == (
-        "Left out 4 rows that are neither `positive` nor `negative` (MSA: 3, no label: 1).",
+        "Left out 4 rows labelled neither `positive` nor `negative` (MSA: 3, no label: 1).",
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Container
 
 from pdbench.data.dataset import Dataset
+from pdbench.data.guards.codes import missing_codes
 from pdbench.data.guards.columns import column_findings
 from pdbench.data.guards.copies import copied_rows
 from pdbench.data.guards.repeats import repeated_ids
@@ -15,7 +16,7 @@ def find_faults(dataset: Dataset, table: Table, unchecked: Container[str], score
 
     Nothing learns from a test set (`scored_only`), so its columns cannot leak.
     """
-    findings = []
+    findings = missing_codes(dataset, unchecked)
     if copies := copied_rows(dataset.X, dataset.subject_index):
         shown = (
             f"{table.row_numbers(rows)} ({listed(sorted(set(dataset.subjects[rows])))})"
