@@ -7,13 +7,14 @@ from typing import Any
 import pandas as pd
 
 from pdbench.data.cells import looks_numeric
+from pdbench.data.extracted import SIGN
 from pdbench.data.folder import manifest_path, open_folder
 from pdbench.data.reader import about, expanded
 from pdbench.data.source import Source
 from pdbench.errors import InputError
 from pdbench.messages import say
 from pdbench.report.escaping import for_csv
-from pdbench.report.writing import write_file
+from pdbench.report.writing import check_replaceable, write_file
 
 
 def extract(
@@ -37,6 +38,7 @@ def extract(
         found = open_folder(path, source)
     if target:
         _check_target(target, manifest_path(path, source.manifest) if source.manifest else None)
+        check_replaceable(target, SIGN.encode(), "table that pdbench extracted")
     with about(folder):
         table = found.measure(plots=False, log=progress)
     for message in (*table.notes, *(f"{name}: {cause}" for name, cause in sorted(found.failed.items()))):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from pdbench.errors import listed
+from pdbench.errors import counted, listed
 from pdbench.messages import NOTICE
 from pdbench.report import leakage
 from pdbench.report.claims import (
@@ -20,7 +20,7 @@ from pdbench.report.claims import (
     headline_claims,
 )
 from pdbench.report.formats import format_results
-from pdbench.report.sheet import MISSING, Column, Sheet, capital, counted, metric_name, number
+from pdbench.report.sheet import MISSING, Column, Sheet, capital, metric_name, number
 from pdbench.report.standings import failures
 from pdbench.report.terminal import sheets_as_text, show_sheets
 from pdbench.store.records import AuditRecord

@@ -17,7 +17,7 @@ from pdbench.report.ranking import SORTS, Ranking, rankings, typed
 from pdbench.report.sheet import Sheet
 from pdbench.report.standings import standings
 from pdbench.report.terminal import sheets_as_text, show_sheets
-from pdbench.report.writing import write_file, write_folder
+from pdbench.report.writing import check_replaceable, write_file, write_folder
 from pdbench.store.records import AuditRecord, TableRecord
 
 if TYPE_CHECKING:
@@ -118,10 +118,11 @@ class Leaderboard:
         raise InputError(f"there is nothing for the {kind} plot: it needs {plots.KINDS[kind].needs}.")
 
     def report(self, path: str | Path = "report.html") -> Path:
-        """Write the report, one HTML file that works offline."""
+        """Write the report, one HTML file that works offline. It replaces an earlier report, but no other file."""
         from pdbench.report.page import page
 
         file = self._destination(path)
+        check_replaceable(file, b"<title>pdbench", "pdbench report")
         write_file(file, page(self.rankings, self.audits).encode())
         return file
 

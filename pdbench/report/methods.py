@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from pdbench.errors import listed
+from pdbench.errors import counted, listed
 from pdbench.report.provenance import folds
 from pdbench.report.ranking import Ranking
-from pdbench.report.sheet import counted
 from pdbench.report.standings import grouped, headline
 from pdbench.stats import COVARIATES, MAJORITY
 from pdbench.stats.verdict import joined

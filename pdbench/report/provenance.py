@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from pdbench.errors import listed
+from pdbench.errors import counted, listed
 from pdbench.report.ranking import Ranking
-from pdbench.report.sheet import Column, Sheet, counted, frame_columns
+from pdbench.report.sheet import Column, Sheet, frame_columns
 from pdbench.report.standings import cohort_line, grouped
 
 _MOST_SUBJECTS = 2000

@@ -67,15 +67,6 @@ def number(value: Any, spec: str = ".2f") -> str:
     return MISSING if pd.isna(value) else format(value, spec)
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    """A count with its noun.
-
-    >>> counted(1, "entry", "entries"), counted(1200, "subject")
-    ('1 entry', '1,200 subjects')
-    """
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
-
-
 def brief(text: str, most: int = 300) -> str:
     """A library's message on one line, cut short if it is long."""
     line = " ".join(text.split())

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from pdbench.errors import listed
+from pdbench.errors import counted, listed
 from pdbench.report.ranking import Ranking
-from pdbench.report.sheet import MISSING, Column, Sheet, brief, capital, counted, metric_name, number
+from pdbench.report.sheet import MISSING, Column, Sheet, brief, capital, metric_name, number
 
 _MARKS = {"=": "cannot be told from the best", "?": "cannot be told from chance"}
 _SHORT = {

@@ -22,6 +22,17 @@ def write_file(path: Path, content: bytes) -> None:
         write_whole(path.resolve(), content)
 
 
+def check_replaceable(path: Path, sign: bytes, kind: str) -> None:
+    """Refuse a path that holds any file but an earlier one of this kind, which has `sign` near its start."""
+    with _explained(path):
+        if path.is_file() and path.stat().st_size:
+            with path.open("rb") as file:
+                if sign not in file.read(2**16):
+                    raise InputError(
+                        f"{path} exists and is no {kind}, so it is left alone. Choose another name."
+                    )
+
+
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Replace an earlier export. The folder may hold a paper's references.bib, or an edited table.
 

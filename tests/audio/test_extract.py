@@ -148,7 +148,7 @@ def test_an_unclear_manifest_is_refused(text, message, folder):
         ({"pattern": "(PD|HC)"}, "no named group"),
         ({"pattern": "(?P<label>x)"}, "matches no recording"),
         ({"sample_rate": 0}, "from 8000 to 44100"),
-        ({"sample_rate": 16000, "output": "people.csv"}, "HC/s00_0.wav: sampled too low"),
+        ({"sample_rate": 16000, "output": "features.csv"}, "HC/s00_0.wav: sampled too low"),
         ({"pitch_floor": 500}, "pitch range"),
     ],
 )
@@ -195,3 +195,13 @@ def test_without_the_extra_the_rest_works_and_the_error_names_it(folder):
     )
     done = subprocess.run([sys.executable, "-c", script, folder], capture_output=True, text=True, check=True)
     assert done.stdout.split() == ["195", "True", "True", "True"]
+
+
+def test_the_output_replaces_only_an_earlier_one(folder, tmp_path):
+    people = (tmp_path / "people.csv").read_bytes()
+    with pytest.raises(InputError, match="left alone"):
+        pdbench.extract(folder, tmp_path / "people.csv")
+    assert (tmp_path / "people.csv").read_bytes() == people
+    for floor in (75, 70):
+        pdbench.extract(folder, tmp_path / "features.csv", pitch_floor=floor)
+    assert "pitch_floor=70" in (tmp_path / "features.csv").read_text()

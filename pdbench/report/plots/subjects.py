@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from pdbench import stats
+from pdbench.errors import counted
 from pdbench.report.plots.canvas import (
     BLUE,
     GUIDE,
@@ -22,7 +23,6 @@ from pdbench.report.plots.canvas import (
     tiles,
 )
 from pdbench.report.ranking import FEATURED, Ranking
-from pdbench.report.sheet import counted
 
 
 def roc(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
