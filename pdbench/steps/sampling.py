@@ -8,8 +8,6 @@ from sklearn.neighbors import NearestNeighbors
 from pdbench.papers import REHMAN
 from pdbench.registry import register_step
 
-QUICK_ROWS = 2000  # any search for neighbours among so few is quick
-
 register_step("ros", about="Random oversampling: repeat rows of the smaller class.", paper=REHMAN)(
     RandomOverSampler
 )
@@ -29,9 +27,16 @@ class SmallClassSMOTE(SMOTE):
         rows, k = int(np.unique(y, return_counts=True)[1].min()), self.k_neighbors
         if isinstance(k, int) and 1 < rows <= k:
             search = NearestNeighbors(n_neighbors=rows)
-        elif isinstance(k, int) and rows > max(k, QUICK_ROWS) and rows.bit_length() <= X.shape[1] + 6:
-            # scikit-learn takes a tree up to 15 features, but one pays only from about 100 · 2^features rows.
+        elif isinstance(k, int) and rows > k and _suits_brute_force(X, rows):
             search = NearestNeighbors(n_neighbors=k + 1, algorithm="brute")
         else:
             return super()._fit_resample(X, y)
         return SMOTE(**{**self.get_params(), "k_neighbors": search}).fit_resample(X, y)
+
+
+def _suits_brute_force(X: np.ndarray, rows: int) -> bool:
+    """scikit-learn searches a tree up to 15 features, but one pays only from about 64 · 2^features rows.
+
+    Among few rows any search is quick. Brute force subtracts squares, so large values would cost it precision.
+    """
+    return 2000 < rows < 64 << X.shape[1] and abs(X).max() < 100
