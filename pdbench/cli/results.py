@@ -22,7 +22,8 @@ def leaderboard(
     from pdbench import api
 
     board = api.leaderboard(results, dataset=dataset, sort=sort)
-    options.emit(board, kind)
+    if board or kind is not Format.table or results == RESULTS:
+        options.emit(board, kind)
     if not board and (kind is not Format.table or results != RESULTS):
         say(_nothing(results))
 

@@ -46,7 +46,7 @@ def run(
             print_frame(
                 own[["entry", "caution"] if own["caution"].any() else ["entry"]],
                 kind,
-                f"{recipe} on {data}: {plan}; {fits} fits for each of {len(own)}",
+                f"{recipe} on {data}: {plan}; {fits} fits for each of {len(own)} entries",
             )
         return
     board = api.run(

@@ -7,9 +7,8 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from pdbench.audio import MEASURES
-from pdbench.errors import InputError, listed
+from pdbench.errors import InputError, counted, listed
 from pdbench.messages import NOTICE
-from pdbench.report.sheet import counted
 
 MARGIN = 0.5
 """A value is far outside the training range once it is past an end by this share of the range."""

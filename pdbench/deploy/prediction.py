@@ -9,9 +9,9 @@ import pandas as pd
 
 from pdbench.deploy.card import Card
 from pdbench.deploy.rows import Rows
-from pdbench.errors import listed
+from pdbench.errors import counted, listed
 from pdbench.report.formats import format_results
-from pdbench.report.sheet import Column, Sheet, counted, number
+from pdbench.report.sheet import Column, Sheet, number
 from pdbench.report.terminal import sheets_as_text, show_sheets
 from pdbench.stats import subject_means
 

@@ -14,7 +14,7 @@ from pdbench.deploy.model import Bundle, Model
 from pdbench.deploy.parts.models import Kernel, Neighbours
 from pdbench.deploy.parts.plugin import Plugin
 from pdbench.deploy.validation import validation
-from pdbench.errors import InputError, TrainingError, unknown
+from pdbench.errors import InputError, TrainingError, counted, unknown
 from pdbench.evaluation import folds
 from pdbench.evaluation.preparation import prepare
 from pdbench.evaluation.run import run
@@ -22,7 +22,6 @@ from pdbench.fitting.entry import Entry
 from pdbench.messages import say
 from pdbench.recipe.study import Study
 from pdbench.report.ranking import BASELINES, Ranking, rankings
-from pdbench.report.sheet import counted
 from pdbench.store.folder import Store
 from pdbench.store.records import EntryRecord
 

@@ -55,10 +55,15 @@ def fill(orders: list[Order], data: Dataset, store: Store, compute: Compute, ver
         Progress(list(tasks), verbose) as progress,
         closing(runner(data, list(tasks), compute, progress)) as work,
     ):
-        for task, results in work:
-            order = tasks[task]
-            for fold, result in zip(task.folds, results, strict=True):
-                order.results[fold.name] = result
-                store.save(order.table, order.record, order.shelf, fold.name, result)
+        try:
+            for task, results in work:
+                order = tasks[task]
+                for fold, result in zip(task.folds, results, strict=True):
+                    order.results[fold.name] = result
+                    store.save(order.table, order.record, order.shelf, fold.name, result)
+        except KeyboardInterrupt:
+            if verbose and store.root:
+                say(f"Stopped. The finished fits are kept in {store.root}: run the same again to resume.")
+            raise
     for order in orders:
         order.results = {fold.name: order.results[fold.name] for fold in order.folds}

@@ -57,4 +57,5 @@ class Progress:
             self.bar.update(self.line, completed=completed, description=count)
         elif self.visible and (now := time.monotonic()) - self.said > SECONDS_BETWEEN_LINES:
             self.said = now
-            say(f"{completed / self.total:4.0%}  {count}  {now - self.started:.0f} s")
+            percent = min(int(100 * completed / self.total), 100 - (self.folds_done < self.folds))
+            say(f"{percent:3}%  {count}  {now - self.started:.0f} s")

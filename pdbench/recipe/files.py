@@ -23,6 +23,9 @@ def read(source: str | Path) -> tuple[Path, Document]:
                 or str(path.parent) not in (".", "recipes")
                 or path.suffix not in ("", ".yaml")
             ):
+                spellings = (path.parent / f"{path.stem}{ending}" for ending in (".yaml", ".yml"))
+                if beside := list(filter(Path.is_file, spellings)):
+                    raise InputError(f"{source}: no such file. Did you mean {beside[0]}?")
                 raise InputError(f"{source}: no such file, and {unknown('recipe', path.stem, known)}")
             path = known[path.stem]
         with path.open("rb") as file:

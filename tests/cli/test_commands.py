@@ -152,3 +152,15 @@ def test_a_files_settings_may_share_a_name_with_an_argument(tmp_path):
         in pdbench(tmp_path, "show", "cohort.csv", "--set", "source=1", status=2).stderr
     )
     assert "clinic" in pdbench(tmp_path, "show", "cohort.csv", "--set", "name=clinic").stdout
+
+
+def test_a_report_replaces_only_an_earlier_one(ran, tmp_path):
+    (tmp_path / "cohort.csv").write_text("mine")
+    assert "left alone" in pdbench(ran[0], "report", "-o", tmp_path / "cohort.csv", status=2).stderr
+    assert (tmp_path / "cohort.csv").read_text() == "mine"
+    for _ in range(2):
+        pdbench(ran[0], "report", "-o", tmp_path / "page.html")
+
+
+def test_a_recipe_with_another_ending_is_suggested(ran):
+    assert "Did you mean recipe.yaml?" in pdbench(ran[0], "run", "recipe.yml", status=2).stderr

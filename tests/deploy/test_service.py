@@ -95,6 +95,7 @@ def test_audio_agrees_with_python_and_nothing_is_kept_or_logged(audio_service, l
         ("/predict", {"features": []}, 422, "at least 1"),
         ("/predict", {"features": [ROW] * (limits.JSON_ROWS + 1)}, 422, "at most 1000"),
         ("/predict/table", b"", 422, "no table"),
+        ("/predict/table", b"f0,f11,2", 422, "--data-binary"),
         ("/predict/table", b"f0,f1\n1,2\n", 422, "'f2', 'f3'"),
         ("/predict/table", b"PK\x03\x04", 422, "xlsx"),
         ("/predict/table", wav(vowel()), 422, "a recording, not a table"),

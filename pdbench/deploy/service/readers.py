@@ -4,8 +4,11 @@ Praat holds Python's lock while it measures, so in a thread it would stall every
 stopped when it takes too long, and a decoder that crashes takes only its own upload with it.
 """
 
+from __future__ import annotations
+
 import multiprocessing
 import os
+import pickle
 import shutil
 import signal
 import tempfile
@@ -14,12 +17,14 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from pdbench.deploy.card import Card
-from pdbench.deploy.rows import Rows
 from pdbench.deploy.service import limits
 from pdbench.errors import InputError
+
+if TYPE_CHECKING:  # a new reader imports this module before it can ignore Ctrl-C, so that must be quick
+    from pdbench.deploy.card import Card
+    from pdbench.deploy.rows import Rows
 
 _UNREADABLE = (
     "the upload could not be read{}. Check that it is a whole recording or table, and save it again."
@@ -50,7 +55,7 @@ class Readers:
 
 class _Reader:
     def __init__(self, card: Card) -> None:
-        self.card = card
+        self.card = pickle.dumps(card)
         self._start()
 
     def _start(self) -> None:
@@ -90,7 +95,7 @@ class _Reader:
         return outcome
 
 
-def _work(pipe: Connection, card: Card, folder: Path) -> None:
+def _work(pipe: Connection, pickled_card: bytes, folder: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides what Ctrl-C stops
     # Nothing about an upload may reach a log, whatever a decoder prints.
     if not os.environ.get("PDBENCH_DEBUG"):
@@ -100,6 +105,7 @@ def _work(pipe: Connection, card: Card, folder: Path) -> None:
 
     from pdbench.deploy.service import uploads  # noqa: F401
 
+    card = pickle.loads(pickled_card)
     if "audio" in card.takes:
         with suppress(ImportError):  # an upload then gets the message that names the extra
             import av  # noqa: F401

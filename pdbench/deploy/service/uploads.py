@@ -29,6 +29,8 @@ def table(card: Card, folder: Path, content: bytes, settings: Mapping[str, str])
     card.require_table()
     if content.startswith(_AUDIO_STARTS) or content[4:8] == b"ftyp":
         raise InputError("this is a recording, not a table. Send it to /predict/audio.")
+    if content and content.isascii() and content.decode().isprintable():
+        raise InputError("the table has no line breaks. curl -d removes them: use curl --data-binary @FILE.")
     with tempfile.TemporaryDirectory(dir=folder) as own:
         path = Path(own, f"upload{_checked_ending(content)}")
         path.write_bytes(content)
