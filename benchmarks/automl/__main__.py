@@ -27,7 +27,10 @@ def measure(dataset, folds, folder, python):
         pd.read_csv(folder / "table.csv"),
         [PDBENCH, "run", recipe, "--results", folder / "runs", "--format", "json"],
     )
-    for name, more in (("auto", ["--set", "cv.repeats=1"]), ("auto, 5 repeats", [])):
+    runs = [("auto", ["--set", "cv.repeats=1"]), ("auto, 5 repeats", [])]
+    for name, more in (
+        runs if isinstance(dataset, str) else runs[:1]
+    ):  # one repeat is exact enough on the cohort
         result = timed(*run, *more)
         row = next(row for row in json.loads(result.output) if row["entry"] == "auto")
         yield name, row["auc_pooled"], row["balanced_accuracy"], result.seconds if more else None
