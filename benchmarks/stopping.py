@@ -31,5 +31,6 @@ def stopped_after(moment):
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would pass on ignoring it
     outcomes = list(map(stopped_after, MOMENTS))
     sys.exit(0 if all(outcomes) else "A run stopped late, left a process, or showed a traceback.")
