@@ -19,7 +19,7 @@ def main():
     loop = [sys.executable, "-P", HERE / "loop.py"]
     pycaret = [own_environment(HERE), "-P", HERE / "compare_models.py"]
     for name, dataset in datasets(sys.argv[1:]):
-        # At 100,000 rows, the grid's forests would take each side about half an hour.
+        # At 100,000 rows, the grid's forests would take too long.
         models, cv = MODELS[: 1 if name == "cohort" else 3], {"repeats": 5 if name == "oxford" else 1}
         race(f"grid, {name}", {"dataset": dataset, "steps": GRID, "models": models, "cv": cv}, loop, *models)
         recipe = {"dataset": dataset, "steps": ["standard"], "models": MODELS, "cv": {"repeats": 1}}
