@@ -37,14 +37,17 @@ class Prediction:
     @cached_property
     def records(self) -> list[dict[str, Any]]:
         """The rows of `table` as plain data, with `outside_range` as a list."""
-        rows, names = self.rows, np.array(self.card.names)
+        rows, names = self.rows, self.card.names
         columns: dict[str, Any] = {"row": range(len(self)), "file": rows.files, "subject": rows.subjects}
         columns["probability"] = judged = self.probability.tolist()
         if rows.subjects is not None:
             means = {own["subject"]: own["probability"] for own in self.subject_records}
             columns["subject_probability"] = judged = [means[subject] for subject in rows.subjects]
         columns["above_threshold"] = [value > self.card.threshold for value in judged]
-        columns["outside_range"] = [names[far].tolist() for far in self.card.far_outside(rows.X)]
+        outside: list[list[str]] = [[] for _ in judged]
+        for row, feature in np.argwhere(self.card.far_outside(rows.X)).tolist():
+            outside[row].append(names[feature])
+        columns["outside_range"] = outside
         if self.card.accepts_missing:
             columns["imputed"] = np.isnan(rows.X).sum(axis=1).tolist()
         given = {name: values for name, values in columns.items() if values is not None}

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import numpy as np
 import pandas as pd
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from pdbench.data.cells import Notation
@@ -69,17 +70,19 @@ class Answer(BaseModel):
     notice: str
 
 
-def answer(prediction: Prediction) -> str:
+def answer(prediction: Prediction) -> bytes:
+    """An `Answer` as JSON. Making a model of each row would take longer than reading and scoring it."""
     card, scores = prediction.card, prediction.card.validation.scores
-    return Answer(
+    frame = Answer(
         entry=card.entry,
         threshold=card.threshold,
-        rows=[RowResult(**record) for record in prediction.records],
-        subjects=[SubjectResult(**record) for record in prediction.subject_records],
+        rows=[],
+        subjects=[],
         tested={name: scores[name] for name in ("auc", "sensitivity", "specificity") if name in scores},
         notes=prediction.notes,
         notice=NOT_A_DIAGNOSIS,
-    ).model_dump_json(exclude_none=True)
+    ).model_dump(exclude_none=True)
+    return to_json(frame | {"rows": prediction.records, "subjects": prediction.subject_records})
 
 
 class Question:
