@@ -36,7 +36,7 @@ HEADLINES = [
         "subjects",
     ),
 ]
-# Cut, so that the whole takes about an hour on two cores.
+# Cut, so that the whole takes under half an hour on two cores.
 REPEATS = {("classical", "sakar2018"): 2, ("mrmr_lstm_rf", "sakar2018"): 2}
 
 
