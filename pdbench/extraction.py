@@ -14,7 +14,7 @@ from pdbench.data.source import Source
 from pdbench.errors import InputError
 from pdbench.messages import say
 from pdbench.report.escaping import for_csv
-from pdbench.report.writing import check_replaceable, write_file
+from pdbench.report.writing import check_replaceable, check_writable, write_file
 
 
 def extract(
@@ -38,7 +38,6 @@ def extract(
         found = open_folder(path, source)
     if target:
         _check_target(target, manifest_path(path, source.manifest) if source.manifest else None)
-        check_replaceable(target, SIGN.encode(), "table that pdbench extracted")
     with about(folder):
         table = found.measure(plots=False, log=progress)
     for message in (*table.notes, *(f"{name}: {cause}" for name, cause in sorted(found.failed.items()))):
@@ -52,16 +51,12 @@ def extract(
 
 def _check_target(target: Path, manifest: Path | None) -> None:
     """Before the measuring, so that none of it is lost."""
-    try:
-        if target.suffix.lower() != ".csv" or target.is_dir():
-            raise InputError(f"{target}: the output is a CSV file. Give a name that ends in .csv.")
-        if manifest and target.exists() and target.samefile(manifest):
-            raise InputError(f"{target}: this is the manifest, which would be lost. Choose another output.")
-        existing = next(folder for folder in target.resolve().parents if folder.exists())
-    except (OSError, RuntimeError) as error:  # the second is a loop of links
-        raise InputError(f"{target}: cannot write there ({error}). Choose another output.") from None
-    if not existing.is_dir() or not os.access(existing, os.W_OK):
-        raise InputError(f"{target}: cannot write in {existing}. Choose another output.")
+    check_writable(target)
+    if target.suffix.lower() != ".csv" or target.is_dir():
+        raise InputError(f"{target}: the output is a CSV file. Give a name that ends in .csv.")
+    if manifest and target.exists() and target.samefile(manifest):
+        raise InputError(f"{target}: this is the manifest, which would be lost. Choose another output.")
+    check_replaceable(target, SIGN.encode(), "table that pdbench extracted")
 
 
 def _as_csv(frame: pd.DataFrame) -> str:

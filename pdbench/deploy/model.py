@@ -1,7 +1,6 @@
 """A trained model: saving it, loading it, and the one path by which it predicts."""
 
 import os
-import tempfile
 import warnings
 from contextlib import nullcontext
 from pathlib import Path
@@ -14,7 +13,7 @@ from pydantic import ValidationError
 from pdbench.audio.decoding import ENDINGS
 from pdbench.data import Dataset
 from pdbench.data.loading import request
-from pdbench.data.reader import about
+from pdbench.data.reader import about, expanded
 from pdbench.deploy import archive, recordings, tables
 from pdbench.deploy.card import Card
 from pdbench.deploy.parts.fields import Matrix, Part, Pictures, Vector
@@ -23,7 +22,7 @@ from pdbench.deploy.parts.pipeline import Stored
 from pdbench.deploy.prediction import Prediction
 from pdbench.deploy.rows import Rows
 from pdbench.errors import InputError
-from pdbench.report.writing import write_file
+from pdbench.report.writing import check_writable, write_file
 
 PROBE_TOLERANCE = 1e-3  # another backend or processor rounds otherwise
 
@@ -126,11 +125,10 @@ def load_model(path: str | os.PathLike[str]) -> Model:
 
 def destination(path: str | os.PathLike[str]) -> Path:
     """Where a bundle may be written."""
-    file = Path(os.path.expanduser(path))  # noqa: PTH111
+    file = expanded(path)
+    check_writable(file)
     try:
         taken = file.is_dir() or (file.is_file() and file.stat().st_size and not archive.is_bundle(file))
-        if not file.exists():  # find out now, and not after the training
-            tempfile.TemporaryFile(dir=next(filter(Path.exists, file.absolute().parents))).close()
     except OSError as error:
         raise InputError(f"{path}: cannot write there ({error.strerror}). Choose another path.") from None
     if taken:

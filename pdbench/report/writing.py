@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,14 @@ def write_file(path: Path, content: bytes) -> None:
             path.write_bytes(content)
             return
         write_whole(path.resolve(), content)
+
+
+def check_writable(path: Path) -> None:
+    """Refuse now, before a long job, a path that `write_file` would fail on."""
+    with _explained(path):
+        if path.is_file() or not path.exists():
+            nearest = next(filter(Path.exists, path.resolve().parents))
+            tempfile.TemporaryFile(dir=nearest).close()
 
 
 def check_replaceable(path: Path, sign: bytes, kind: str) -> None:
@@ -89,3 +98,5 @@ def _explained(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError(f"{path}: cannot write there ({error.strerror}). Choose another path.") from error
+    except RuntimeError as error:  # a loop of links
+        raise InputError(f"{path}: cannot write there ({error}). Choose another path.") from error
