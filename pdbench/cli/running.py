@@ -10,7 +10,7 @@ from typer import Argument, Option
 from pdbench.cli import options
 from pdbench.cli.catalogue import print_frame
 from pdbench.cli.options import Device, Format
-from pdbench.errors import InputError
+from pdbench.errors import InputError, counted
 from pdbench.messages import say
 from pdbench.store import RESULTS
 
@@ -46,7 +46,7 @@ def run(
             print_frame(
                 own[["entry", "caution"] if own["caution"].any() else ["entry"]],
                 kind,
-                f"{recipe} on {data}: {plan}; {fits} fits for each of {len(own)} entries",
+                f"{recipe} on {data}: {plan}; {fits} fits for each of {counted(len(own), 'entry', 'entries')}",
             )
         return
     board = api.run(

@@ -1,4 +1,4 @@
 """Keras layers and the one trainer. They need only NumPy, Keras and a backend.
 
-`plan`, `graph`, `batches` and `imports` do not import Keras, so that estimators can use them at no cost.
+`plan`, `graph` and `batches` do not import Keras, so that estimators can use them at no cost.
 """
