@@ -9,9 +9,10 @@ import pandas as pd
 from pdbench.data.cells import looks_numeric
 from pdbench.data.extracted import SIGN
 from pdbench.data.folder import manifest_path, open_folder
-from pdbench.data.reader import about, expanded
+from pdbench.data.reader import about
 from pdbench.data.source import Source
 from pdbench.errors import InputError
+from pdbench.files import expanded
 from pdbench.messages import say
 from pdbench.report.escaping import for_csv
 from pdbench.report.writing import check_replaceable, check_writable, write_file

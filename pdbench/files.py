@@ -1,7 +1,13 @@
-"""Writing a file so that no reader, and no later run, meets half of it."""
+"""A user's paths, and writing a file so that no reader, and no later run, meets half of it."""
 
+import os
 import uuid
 from pathlib import Path
+
+
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """The path with ~ as the home folder. `Path.expanduser` fails on a file named ~x.csv."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -14,13 +14,13 @@ from pdbench.audio.decoding import ENDINGS
 from pdbench.data import limits
 from pdbench.data.cards import Download
 from pdbench.errors import InputError
-from pdbench.files import write_whole
+from pdbench.files import expanded, write_whole
 
 _ARCHIVES = (".zip", ".rar")
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("PDBENCH_CACHE") or platformdirs.user_cache_dir("pdbench")).expanduser()
+    return expanded(os.environ.get("PDBENCH_CACHE") or platformdirs.user_cache_dir("pdbench"))
 
 
 def _sha256(content: bytes) -> str:
@@ -31,7 +31,7 @@ def locate(file: str, download: Download, digest: Callable[[bytes], str] = _sha2
     """The checked copy of FOLDER/FILE: from `PDBENCH_DATA`, from the cache, or else from the publisher."""
     cached = cache_folder() / file
     own = os.environ.get("PDBENCH_DATA")
-    places = [Path(own).expanduser() / file, cached] if own else [cached]
+    places = [expanded(own) / file, cached] if own else [cached]
     get = f"Get {download.url} and put it at"
     if download.url.lower().endswith(_ARCHIVES):
         get = f"Get {download.url}, unpack {cached.name} from it and put that at"

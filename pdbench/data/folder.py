@@ -18,10 +18,11 @@ from pdbench.data.cards import Card
 from pdbench.data.cells import Notation, key
 from pdbench.data.download import cache_folder, locate, locate_recordings
 from pdbench.data.manifest import find_recordings, from_manifest, from_pattern
-from pdbench.data.reader import about, expanded, read_table
+from pdbench.data.reader import about, read_table
 from pdbench.data.source import Source
 from pdbench.data.table import Table
 from pdbench.errors import InputError, counted, listed
+from pdbench.files import expanded
 
 
 @dataclass(eq=False)

@@ -15,10 +15,11 @@ from pdbench.data.cards import Card, card, dataset_names
 from pdbench.data.cells import key
 from pdbench.data.dataset import Dataset
 from pdbench.data.download import locate
-from pdbench.data.reader import about, expanded, read_table
+from pdbench.data.reader import about, read_table
 from pdbench.data.source import Source
 from pdbench.data.table import Table
 from pdbench.errors import InputError, unknown
+from pdbench.files import expanded
 from pdbench.shipped import DATASETS
 
 Loadable = str | os.PathLike[str] | pd.DataFrame | Dataset | Source | None

@@ -32,11 +32,6 @@ def about(origin: object) -> Iterator[None]:
         raise InputError(f"{origin}: {error}") from None
 
 
-def expanded(path: str | os.PathLike[str]) -> Path:
-    """The path with ~ as the home folder. `Path.expanduser` fails on a file named ~x.csv."""
-    return Path(os.path.expanduser(path))  # noqa: PTH111
-
-
 def read_table(given: Path | pd.DataFrame, source: Source, as_text: bool = False) -> Table:
     """Read a table. With `as_text`, every column of a text file stays as it is spelled."""
     if isinstance(given, pd.DataFrame):

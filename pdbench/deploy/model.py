@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from pdbench.audio.decoding import ENDINGS
 from pdbench.data import Dataset
 from pdbench.data.loading import request
-from pdbench.data.reader import about, expanded
+from pdbench.data.reader import about
 from pdbench.deploy import archive, recordings, tables
 from pdbench.deploy.card import Card
 from pdbench.deploy.parts.fields import Matrix, Part, Pictures, Vector
@@ -22,6 +22,7 @@ from pdbench.deploy.parts.pipeline import Stored
 from pdbench.deploy.prediction import Prediction
 from pdbench.deploy.rows import Rows
 from pdbench.errors import InputError
+from pdbench.files import expanded
 from pdbench.report.writing import check_writable, write_file
 
 PROBE_TOLERANCE = 1e-3  # another backend or processor rounds otherwise
@@ -111,7 +112,7 @@ class Model:
 def load_model(path: str | os.PathLike[str]) -> Model:
     """Open a bundle. Nothing in the file is run, and it must predict as it did when it was trained."""
     with about(path):
-        content = archive.unpack(Path(os.path.expanduser(path)))  # noqa: PTH111
+        content = archive.unpack(expanded(path))
         try:
             return Model(Bundle.model_validate(content))
         except (InputError, ImportError):

@@ -10,6 +10,7 @@ import yaml
 
 from pdbench.data import dataset_names, load
 from pdbench.errors import InputError
+from pdbench.files import expanded
 from pdbench.fitting import splits
 from pdbench.fitting.portfolio import MOST_SVM_ROWS
 
@@ -49,7 +50,7 @@ def save(recipe: dict[str, Any], folder: Path) -> Path:
     name = Path(dataset["path"]).stem
     if dataset["path"] not in dataset_names():
         dataset["path"] = Path(
-            os.path.relpath(Path(dataset["path"]).expanduser().resolve(), folder.resolve())
+            os.path.relpath(expanded(dataset["path"]).resolve(), folder.resolve())
         ).as_posix()
     written = recipe | {"dataset": dataset if len(dataset) > 1 else dataset["path"]}
     text = yaml.safe_dump(

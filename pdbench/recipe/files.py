@@ -4,6 +4,7 @@ from pathlib import Path
 
 from pdbench import shipped
 from pdbench.errors import InputError, unknown
+from pdbench.files import expanded
 from pdbench.recipe.document import MOST_BYTES, Document, parse
 
 
@@ -14,7 +15,7 @@ def recipe_files() -> dict[str, Path]:
 
 def read(source: str | Path) -> tuple[Path, Document]:
     """A recipe file, or the shipped recipe of that name."""
-    path, known = Path(source).expanduser(), recipe_files()
+    path, known = expanded(source), recipe_files()
     try:
         if not path.is_file():
             # recipes/NAME.yaml is how a checkout's docs name a shipped recipe.

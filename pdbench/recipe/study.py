@@ -12,6 +12,7 @@ import pandas as pd
 
 from pdbench.data import Dataset, Source, dataset_names, load, load_test
 from pdbench.errors import InputError, unknown
+from pdbench.files import expanded
 from pdbench.fitting.baselines import with_baselines
 from pdbench.fitting.entry import Entry
 from pdbench.recipe import overrides
@@ -55,7 +56,7 @@ def study(
     def resolve(name: Any, *place: str) -> Path:
         """A path in the file is relative to the file; one from outside, to the working folder."""
         outside = any(".".join(place[:length]) in (changes or {}) for length in (1, 2))
-        return (Path() if outside else path.parent) / Path(name).expanduser()
+        return (Path() if outside else path.parent) / expanded(name)
 
     data = _load(load, recipe.dataset, "dataset", document, resolve, reading)
     test = None

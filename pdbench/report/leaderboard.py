@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 import pandas as pd
 
 from pdbench.errors import InputError, unknown
+from pdbench.files import expanded
 from pdbench.messages import NOTICE
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
@@ -138,7 +139,7 @@ class Leaderboard:
         """Where to write. With no results, an earlier report must not give way to an empty one."""
         if not (self or self.audits):
             raise InputError(EMPTY)
-        return Path(path).expanduser()
+        return expanded(path)
 
     def _sheets(self) -> list[Sheet]:
         if not self:

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from pdbench.files import expanded
 from pdbench.store import files
 from pdbench.store.files import SUFFIX, Record
 from pdbench.store.records import AuditRecord, EntryRecord, FoldResult, TableRecord
@@ -24,7 +25,7 @@ class Store:
     """Results in a folder. With no folder, it holds nothing and writes nothing."""
 
     def __init__(self, root: str | Path | None) -> None:
-        self.root = None if root is None else Path(root).expanduser()
+        self.root = None if root is None else expanded(root)
         self.damaged: list[Path] = []
         """The files that could not be read, and were passed over."""
 

@@ -164,3 +164,7 @@ def test_a_report_replaces_only_an_earlier_one(ran, tmp_path):
 
 def test_a_recipe_with_another_ending_is_suggested(ran):
     assert "Did you mean recipe.yaml?" in pdbench(ran[0], "run", "recipe.yml", status=2).stderr
+
+
+def test_a_name_that_begins_with_a_tilde_is_a_file(tmp_path):
+    assert "no such file" in pdbench(tmp_path, "run", "~x.yaml", status=2).stderr
