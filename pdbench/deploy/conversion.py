@@ -66,9 +66,8 @@ def _stored(pipeline: Pipeline, names: Mapping[type, str]) -> Stored:
     else:
         (model,) = _parts(fitted, "model", names)
     steps = [part for step in pipeline.steps for part in _parts(step, "step", names)]
-    return Stored.model_validate(
-        {"inputs": pipeline.inputs, "steps": steps, "model": model, "calibration": pipeline.calibration}
-    )
+    copied = {name: getattr(pipeline, name) for name in ("inputs", "calibration", "most_recordings")}
+    return Stored.model_validate({"steps": steps, "model": model, **copied})
 
 
 def _parts(estimator: Any, kind: Kind, names: Mapping[type, str]) -> list[Any]:
@@ -127,7 +126,7 @@ def _model(model: Any) -> Scorer | None:
         case LogisticRegression() | LinearDiscriminantAnalysis():
             return Linear(weights=model.coef_[0], intercept=model.intercept_[0])
         case PlattClassifier():
-            return _with_sigmoid(model.scorer_, model.slope_, model.intercept_)
+            return _with_sigmoid(model.scorer_, model.slope_)
         case KNeighborsClassifier():
             settings = {
                 name: value for name, value in model.get_params().items() if name in Neighbours.model_fields
@@ -147,11 +146,11 @@ def _model(model: Any) -> Scorer | None:
     return None
 
 
-def _with_sigmoid(scorer: Any, slope: float, intercept: float) -> Linear | Kernel:
+def _with_sigmoid(scorer: Any, slope: float) -> Linear | Kernel:
     """Platt's sigmoid is folded into the weights. A linear SVM then needs none of its training rows."""
     if not hasattr(scorer, "coef_") and not isinstance(scorer, SVC):
         raise TypeError(f"{type(scorer).__name__} is neither linear nor an SVC")
-    intercept += slope * np.ravel(scorer.intercept_)[0]
+    intercept = slope * np.ravel(scorer.intercept_)[0]
     if hasattr(scorer, "coef_"):
         return Linear(weights=slope * np.ravel(scorer.coef_), intercept=intercept)
     return Kernel(

@@ -15,6 +15,8 @@ from pdbench.fitting.entry import Component, Entry
 from pdbench.fitting.pipeline import Choice, Pipeline, as_score
 from pdbench.fitting.training import Training, fit_plainly
 from pdbench.models.platt import platt
+from pdbench.stats.subjects import counted_means
+from pdbench.stats.takes import most_recordings
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +38,12 @@ class Ensemble:
 def fit_ensemble(entry: Entry, training: Training) -> Pipeline:
     """Fit the portfolio, after the entry's steps, on the inner folds of the training subjects."""
     start, data = time.perf_counter(), training.data
-    members, fits = portfolio.members(entry.steps, entry.inputs, data), []
+    members, fits = portfolio.members(entry, data), []
     for place, member in enumerate(members):
         with portion(place, len(members)):
             fits.append(tuple(fit_plainly(member, training.inner)))
-    by_subject = stats.subject_means(
-        data.subject_index, np.array([training.out_of_fold(own) for own in fits])
+    by_subject = np.array(
+        [counted_means(data.subject_index, training.out_of_fold(own), entry.most_recordings) for own in fits]
     )
     aucs = np.array([stats.auc(data.subject_labels, own, training.inner_fold) for own in by_subject])
     # Nearly equal weights on a small cohort, where the inner AUCs are mostly noise; nearer to a pick on a large.
@@ -72,8 +74,10 @@ class Auto(BinaryClassifier):
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         X, y, _ = self._checked(X, y, None)
-        entry = Entry("auto", (), Component("auto", "auto", self))
-        self.pipeline_ = fit_ensemble(entry, Training(_as_data(X, y, groups), draw_seed(self.random_state)))
+        data = _as_data(X, y, groups)
+        most = most_recordings(data.subject_index, data.subject_labels)
+        entry = Entry("auto", (), Component("auto", "auto", self), most_recordings=most)
+        self.pipeline_ = fit_ensemble(entry, Training(data, draw_seed(self.random_state)))
         return self
 
     def _logit(self, X: np.ndarray) -> np.ndarray:

@@ -29,7 +29,7 @@ class Component:
     space: Mapping[str, Range] = field(default_factory=dict)
     """The parameters to search."""
     summarize: bool | None = None
-    """A model's own word on that, which goes before its recipe's."""
+    """Overrides the recipe's `summarize`."""
 
     @classmethod
     def named(cls, kind: registry.Kind, name: str) -> Self:
@@ -72,6 +72,8 @@ class Entry:
     trials: int = TRIALS
     timeout: float | None = None
     """The seconds after which a fold's search starts no more trials."""
+    most_recordings: int | None = None
+    """How many of a subject's recordings a summary or an inner score may combine; None for all."""
 
     @property
     def components(self) -> tuple[Component, ...]:
@@ -86,7 +88,7 @@ class Entry:
         """Equal for entries that fit alike."""
         parts = [[part.identity.digest, repr(dict(part.space))] for part in self.components]
         budget = [self.trials, self.timeout] if self.searches else None
-        return digest([parts, budget, self.threshold, self.calibrate, self.inputs])
+        return digest([parts, budget, self.threshold, self.calibrate, self.inputs, self.most_recordings])
 
     @property
     def uses_trainer(self) -> bool:

@@ -4,12 +4,14 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from pdbench.fitting import auto, thresholds, tuning
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Pipeline, as_score, calibrated
 from pdbench.fitting.training import Training, fit_plainly
-from pdbench.models.platt import platt
-from pdbench.stats import subject_means
+from pdbench.models.platt import PlattClassifier, platt
+from pdbench.stats.subjects import counted_means
 
 
 def fit(entry: Entry, trainings: Sequence[Training]) -> list[Pipeline]:
@@ -17,9 +19,13 @@ def fit(entry: Entry, trainings: Sequence[Training]) -> list[Pipeline]:
     if entry.searches:
         return [_searched(entry, training) for training in trainings]
     pipelines = _fit(entry, trainings)
-    if entry.threshold is None and not entry.calibrate:
+    if entry.threshold is None and not entry.calibrate and not _gives_scores(entry):
         return pipelines
     return [_adjusted(entry, *pair) for pair in zip(pipelines, trainings, strict=True)]
+
+
+def _gives_scores(entry: Entry) -> bool:
+    return isinstance(entry.model.estimator, PlattClassifier)
 
 
 def _fit(entry: Entry, trainings: Sequence[Training]) -> list[Pipeline]:
@@ -36,10 +42,14 @@ def _searched(entry: Entry, training: Training) -> Pipeline:
 
 
 def _adjusted(entry: Entry, pipeline: Pipeline, training: Training) -> Pipeline:
-    """Calibrate, and choose the threshold, on predictions for training subjects that their fit never saw."""
+    """Fit a sigmoid, calibrate and choose the threshold, on training subjects that an inner fit never saw."""
     data, inner = training.data, _fit(entry, training.inner)
-    probability = training.out_of_fold(inner)
     pipeline = replace(pipeline, seconds=pipeline.seconds + sum(fitted.seconds for fitted in inner))
+    if _gives_scores(entry):
+        _share_sigmoid(pipeline, inner, training)
+    if entry.threshold is None and not entry.calibrate:
+        return pipeline
+    probability = training.out_of_fold(inner)
     if entry.calibrate:
         calibration = platt(as_score(probability), data.y)
         pipeline, probability = (
@@ -47,8 +57,20 @@ def _adjusted(entry: Entry, pipeline: Pipeline, training: Training) -> Pipeline:
             calibrated(probability, *calibration),
         )
     if entry.threshold is not None:
-        by_subject = subject_means(data.subject_index, probability)
+        by_subject = counted_means(data.subject_index, probability, entry.most_recordings)
         pipeline = replace(
             pipeline, threshold=thresholds.choose(entry.threshold, data.subject_labels, by_subject)
         )
     return pipeline
+
+
+def _share_sigmoid(whole: Pipeline, inner: Sequence[Pipeline], training: Training) -> None:
+    """Give the fit on the whole fold, and the inner fits, one sigmoid from the inner fits' held-out scores."""
+    scores, labels = [], []
+    for fitted, held_out in zip(inner, training.inner_masks, strict=True):
+        X, y = fitted.transformed(training.data.take(held_out))
+        scores.append(fitted.model.scorer_.decision_function(X))
+        labels.append(y)
+    whole.model.fit_slope(np.concatenate(scores), np.concatenate(labels))
+    for fitted in inner:
+        fitted.model.slope_ = whole.model.slope_

@@ -34,6 +34,8 @@ class Pipeline:
     calibration: tuple[float, float] | None = None
     threshold: float = 0.5
     choice: Choice | None = None
+    most_recordings: int | None = None
+    """How many of a subject's recordings a summary may combine; None for all."""
 
     def probability(self, data: Dataset) -> np.ndarray:
         """For each recording, the probability of the positive class."""
@@ -45,11 +47,16 @@ class Pipeline:
         )
         return probability if self.calibration is None else calibrated(probability, *self.calibration)
 
-    def _predict(self, data: Dataset) -> np.ndarray:
-        X, y = view(data, self.inputs)
+    def transformed(self, data: Dataset) -> tuple[Any, np.ndarray]:
+        """The rows as the model gets them, and their labels."""
+        X, y = view(data, self.inputs, self.most_recordings)
         X = X.copy()
         for step in self.steps:
             X = step.transform(X)
+        return X, y
+
+    def _predict(self, data: Dataset) -> np.ndarray:
+        X, y = self.transformed(data)
         column = list(getattr(self.model, "classes_", [0, 1])).index(1)
         probability = np.asarray(self.model.predict_proba(X), dtype=np.float64)[:, column]
         if len(probability) != len(y) or not ((probability >= 0) & (probability <= 1)).all():

@@ -1,5 +1,6 @@
 """The members of `auto`: diverse, regularised and class-balanced, and more of them as the subjects allow."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +11,6 @@ from pdbench.data import Dataset
 from pdbench.estimator import BinaryClassifier, Estimator, Rows, draw_seed, parameters
 from pdbench.fitting import splits
 from pdbench.fitting.entry import Component, Entry
-from pdbench.fitting.inputs import Inputs
 from pdbench.models.forests import ExtraTrees
 from pdbench.models.svm import SVM
 
@@ -29,12 +29,6 @@ class Squash(TransformerMixin, Estimator):
 
     def transform(self, X: np.ndarray) -> np.ndarray:
         return np.arcsinh((X - self.median_) / self.spread_)
-
-
-class MemberSVM(SVM):
-    """It holds no subjects out, since the ensemble is calibrated as a whole."""
-
-    needs_validation = False
 
 
 @parameters
@@ -62,10 +56,11 @@ class Boosted(BinaryClassifier):
         return self.trees_.predict(X, output_margin=True).astype(np.float64)
 
 
-def members(steps: tuple[Component, ...], inputs: Inputs, data: Dataset) -> list[Entry]:
+def members(ensemble: Entry, data: Dataset) -> list[Entry]:
     """Each family on the recordings, and on the subjects' summaries if most subjects have several recordings."""
-    kinds = [inputs]
-    if inputs == "features" and np.median(np.bincount(data.subject_index)) > 1:
+    kinds = [ensemble.inputs]
+    takes = np.bincount(data.subject_index).clip(1, ensemble.most_recordings)
+    if ensemble.inputs == "features" and np.median(takes) > 1:
         kinds.append("summaries")
     squash, entries = Component("squash", "squash", Squash()), []
     for kind in kinds:
@@ -78,11 +73,12 @@ def members(steps: tuple[Component, ...], inputs: Inputs, data: Dataset) -> list
             "extra_trees": ExtraTrees(60, min_samples_leaf=leaf, class_weight="balanced"),
         }
         if rows <= MOST_SVM_ROWS:
-            families["svm"] = MemberSVM(class_weight="balanced")
+            families["svm"] = SVM(class_weight="balanced")
         if splits.smaller_class(data) >= SUBJECTS_FOR_BOOSTING:
             families["boosted"] = Boosted()
         for name, estimator in families.items():
             label = name if kind == "features" else f"summarize+{name}"
-            entry = Entry(label, (*steps, squash), Component(name, name, estimator), inputs=kind)
+            steps, model = (*ensemble.steps, squash), Component(name, name, estimator)
+            entry = replace(ensemble, name=label, steps=steps, model=model, inputs=kind)
             entries.append(entry.imputing() if kind == "summaries" else entry)
     return entries

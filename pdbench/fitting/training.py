@@ -10,7 +10,7 @@ import numpy as np
 from pdbench.data import Dataset
 from pdbench.fitting import splits
 from pdbench.fitting.entry import Entry
-from pdbench.fitting.inputs import Inputs, view
+from pdbench.fitting.inputs import view
 from pdbench.fitting.pipeline import Pipeline
 from pdbench.fitting.stage import Stage, advance
 
@@ -51,11 +51,12 @@ class Training:
             probability[held_out] = pipeline.probability(self.data.take(held_out))
         return probability
 
-    def start(self, kind: Inputs, hold_out: bool) -> Stage:
+    def start(self, entry: Entry, hold_out: bool) -> Stage:
+        rows = partial(view, kind=entry.inputs, most_recordings=entry.most_recordings)
         if not hold_out:
-            return Stage(*view(self.data, kind), self.seed)
+            return Stage(*rows(self.data), self.seed)
         held_out = self.inner_masks[0]
-        return Stage(*view(self.data.take(~held_out), kind), self.seed, view(self.data.take(held_out), kind))
+        return Stage(*rows(self.data.take(~held_out)), self.seed, rows(self.data.take(held_out)))
 
     def keep(self, key: tuple[Any, ...], stage: Stage) -> None:
         self.stages[key] = stage
@@ -80,6 +81,7 @@ def fit_plainly(entry: Entry, trainings: Sequence[Training]) -> list[Pipeline]:
             stage.seconds,
             stage.warnings,
             validation_subjects=int((own.inner_fold == 0).sum()) if hold_out else 0,
+            most_recordings=entry.most_recordings,
         )
         for stage, own in zip(stages, trainings, strict=True)
     ]
@@ -87,8 +89,8 @@ def fit_plainly(entry: Entry, trainings: Sequence[Training]) -> list[Pipeline]:
 
 def apply_steps(entry: Entry, trainings: Sequence[Training], hold_out: bool = False) -> list[Stage]:
     """Each training fold after the entry's steps."""
-    key: tuple[Any, ...] = (entry.inputs, hold_out)
-    stages = _shared(trainings, key, lambda: [own.start(entry.inputs, hold_out) for own in trainings])
+    key: tuple[Any, ...] = (entry.inputs, entry.most_recordings, hold_out)
+    stages = _shared(trainings, key, lambda: [own.start(entry, hold_out) for own in trainings])
     for step in entry.steps:
         key = (*key, step.identity.digest)
         stages = _shared(trainings, key, partial(advance, step, stages))

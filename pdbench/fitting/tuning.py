@@ -12,6 +12,7 @@ from pdbench.estimator import portion
 from pdbench.fitting.entry import Component, Entry
 from pdbench.fitting.pipeline import Choice
 from pdbench.fitting.training import Fit, Training
+from pdbench.stats.subjects import counted_means
 
 if TYPE_CHECKING:
     from optuna import Trial
@@ -45,7 +46,7 @@ def search(entry: Entry, training: Training, fit: Fit) -> tuple[Entry, Choice]:
             except (ValueError, ArithmeticError) as error:  # a part of the space that does not suit this data
                 errors.append(error)
                 raise optuna.TrialPruned from None
-            by_subject = stats.subject_means(data.subject_index, probability)
+            by_subject = counted_means(data.subject_index, probability, entry.most_recordings)
             brier = np.mean((by_subject - data.subject_labels) ** 2)
             scores.append((stats.auc(data.subject_labels, by_subject), brier))
             auc, brier = np.mean(scores, axis=0)

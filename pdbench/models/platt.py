@@ -4,14 +4,16 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, logit
+from scipy.special import expit
 from sklearn.base import clone
 from sklearn.utils.class_weight import compute_sample_weight
 
 from pdbench.estimator import BinaryClassifier, Rows, parameters
 
 
-def platt(scores: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+def platt(
+    scores: np.ndarray, y: np.ndarray, weights: np.ndarray | float = 1.0, fit_intercept: bool = True
+) -> tuple[float, float]:
     """The slope and intercept that turn scores into logits, with Platt's smoothed targets.
 
     The few held-out subjects of a small cohort can rank backwards by chance. So the slope stays positive, under
@@ -23,33 +25,40 @@ def platt(scores: np.ndarray, y: np.ndarray) -> tuple[float, float]:
     def loss(point: np.ndarray) -> tuple[float, np.ndarray]:
         scaled = np.exp(point[0]) * scores
         z = scaled + point[1]
-        error = expit(z) - target
-        value = np.sum(np.logaddexp(0, z) - target * z) + point[0] ** 2 / 2
+        error = weights * (expit(z) - target)
+        value = np.sum(weights * (np.logaddexp(0, z) - target * z)) + point[0] ** 2 / 2
         return value, np.array([error @ scaled + point[0], error.sum()])
 
-    best = minimize(loss, np.zeros(2), jac=True, method="L-BFGS-B", bounds=[(-30, 30), (None, None)]).x
+    bounds = [(-30, 30), (None, None) if fit_intercept else (0, 0)]
+    best = minimize(loss, np.zeros(2), jac=True, method="L-BFGS-B", bounds=bounds).x
     return float(np.exp(best[0])), float(best[1])
 
 
 class PlattClassifier(BinaryClassifier):
-    """A subclass fills `_scorer`. Without `validation_data`, the sigmoid is fitted on the training rows."""
+    """A subclass fills `_scorer`. A sigmoid turns its scores into probabilities, with 0.5 at its own boundary.
 
-    needs_validation = True
+    The slope comes from `validation_data`, or else from the training rows. pdbench's fit function replaces it
+    with one from inner subject folds.
+    """
 
     def _scorer(self) -> Any:
         raise NotImplementedError
 
     def _fit(self, X: np.ndarray, y: np.ndarray, validation: Rows | None) -> None:
         self.scorer_ = self._scorer().fit(X, y)
-        rows, labels = validation or (X, y)
-        self.slope_, intercept = platt(self.scorer_.decision_function(rows), labels)
-        # Held-out rows are not resampled. Moving to the classes' shares in training lets a sampler, or class
-        # weights, balance this model as they balance any other.
         weights = compute_sample_weight(getattr(self.scorer_, "class_weight", None), y)
-        self.intercept_ = intercept + float(logit(np.average(y, weights=weights)) - logit(labels.mean()))
+        self.class_shares_ = np.bincount(y, weights) / weights.sum()
+        rows, labels = validation or (X, y)
+        self.fit_slope(self.scorer_.decision_function(rows), labels)
+
+    def fit_slope(self, scores: np.ndarray, labels: np.ndarray) -> None:
+        """Fit the sigmoid to some rows' scores and their labels of 0 and 1."""
+        # Held-out rows are not resampled, so their classes are weighted to the shares that the model was trained on.
+        weights = self.class_shares_[labels] * len(labels) / np.bincount(labels)[labels]
+        self.slope_, _ = platt(scores, labels, weights, fit_intercept=False)
 
     def _logit(self, X: np.ndarray) -> np.ndarray:
-        return self.slope_ * self.scorer_.decision_function(X) + self.intercept_
+        return self.slope_ * self.scorer_.decision_function(X)
 
 
 @parameters

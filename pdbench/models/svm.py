@@ -13,7 +13,7 @@ from pdbench.registry import register_model
 @register_model("svm", paper=ALMASOUD, space={"C": {"log": [0.01, 100]}, "gamma": {"log": [0.0001, 1]}})
 @parameters
 class SVM(PlattClassifier):
-    """A support vector machine, with probabilities from held-out subjects.
+    """A support vector machine, with probabilities from inner folds of the training subjects.
 
     `SVC(probability=True)` would calibrate on other rows of the speakers it was trained on.
     """

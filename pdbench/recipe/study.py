@@ -1,7 +1,7 @@
 """A recipe made ready to run: its data loaded, its entries built."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -20,6 +20,7 @@ from pdbench.recipe.document import Document
 from pdbench.recipe.entries import expand, is_about
 from pdbench.recipe.files import read
 from pdbench.recipe.schema import Claim, Recipe, validate
+from pdbench.stats.takes import most_recordings
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,9 @@ def study(
     _check_inputs(entries, [data, test or data], document)
     missing = data.missing or (test and test.missing)
     entries = [entry.imputing() if missing or entry.inputs == "summaries" else entry for entry in entries]
+    limits = (most_recordings(own.subject_index, own.subject_labels) for own in (data, test or data))
+    most = min(filter(None, limits), default=None)
+    entries = [replace(entry, most_recordings=most) for entry in entries]
     return Study(
         name=path.stem,
         recipe=recipe,

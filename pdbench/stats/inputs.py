@@ -1,10 +1,13 @@
 """What the statistics are computed from."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pandas as pd
+
+from pdbench.stats import takes
 
 MAJORITY = "majority"
 """The name of the baseline that ignores its input."""
@@ -25,6 +28,11 @@ class Cohort:
     """Per subject: 0 or 1."""
     covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
     """A row per subject, with float or text columns; values may be missing."""
+
+    @cached_property
+    def most_recordings(self) -> int | None:
+        """How many of a subject's recordings count, if one class was recorded more often than the other."""
+        return takes.most_recordings(np.asarray(self.subject), np.asarray(self.label, dtype=int))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from pdbench.errors import InputError
 from pdbench.stats.concordance import placements, ratio
 from pdbench.stats.inputs import COVARIATES, MAJORITY, Cohort, Design, Predictions
+from pdbench.stats.takes import drawn
 
 _MANTISSA = 2.0**40
 
@@ -36,11 +37,23 @@ def subject_means(subject: ArrayLike, probability: ArrayLike) -> np.ndarray:
     return np.where(np.abs(1 - means) < 1e-9, means, rounded)
 
 
+def counted_means(subject: np.ndarray, probability: np.ndarray, most: int | None, seed: int = 0) -> np.ndarray:
+    """Each subject's mean over the recordings that count: `most` of them, drawn with the seed, or else all."""
+    rows = slice(None) if most is None else drawn(subject, probability, most, seed)
+    return subject_means(subject[rows], probability[rows])
+
+
 def per_subject(cohort: Cohort, predictions: Predictions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each subject's probability, fold and whether they are called positive, with a row per repeat."""
     recording = np.empty(len(cohort.label), dtype=int)
     recording[cohort.subject] = np.arange(len(cohort.subject))
-    probability = subject_means(cohort.subject, predictions.probability)
+    if cohort.most_recordings is None:
+        probability = subject_means(cohort.subject, predictions.probability)
+    else:
+        repeats = zip(predictions.probability, predictions.repeats, strict=True)
+        probability = np.array(
+            [counted_means(cohort.subject, values, cohort.most_recordings, seed) for values, seed in repeats]
+        )
     # Rounded as the means are, or a probability equal to its threshold could end up above it.
     threshold = subject_means(np.arange(len(recording)), predictions.threshold[:, recording])
     return probability, predictions.fold[:, recording], probability > threshold

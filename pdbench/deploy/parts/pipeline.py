@@ -34,6 +34,8 @@ class Stored(Part):
     steps: list[Annotated[Step, Field(discriminator="kind")]]
     model: Annotated[Scorer, Field(discriminator="kind")]
     calibration: tuple[float, float] | None
+    most_recordings: Annotated[int, Field(ge=1)] | None = None
+    """How many of a subject's recordings a summary may combine; None for all."""
 
     def parts(self) -> Iterator[Part]:
         """Every step and model, an ensemble's too."""
@@ -57,4 +59,5 @@ class Stored(Part):
             warnings=(),
             validation_subjects=0,
             calibration=self.calibration,
+            most_recordings=self.most_recordings,
         )

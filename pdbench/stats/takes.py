@@ -1,0 +1,43 @@
+"""Counting the same number of recordings in both classes.
+
+A mean of six recordings varies less than a mean of two. If one class was recorded more often, a subject's mean
+and spread show their class even when the voice does not. A limit on the recordings that count removes that.
+"""
+
+import numpy as np
+
+_LARGEST_Z = 1.96
+
+
+def most_recordings(subject: np.ndarray, label: np.ndarray) -> int | None:
+    """The highest limit under which the classes have alike numbers of recordings; None if they need none.
+
+    `subject` gives each recording's position in `label`. For each number, the shares of the two classes that have
+    more recordings than that are compared by a two-sided test at the 5% level, with Yates's correction.
+
+    >>> most_recordings(np.repeat(np.arange(20), [2, 6] * 10), np.array([0, 1] * 10))
+    2
+    """
+    counts, sizes = np.bincount(subject), np.bincount(label, minlength=2)
+    if not sizes.all():
+        return None
+    limits = np.unique(counts)[:-1]
+    within = np.array([np.searchsorted(np.sort(counts[label == y]), limits, side="right") for y in (0, 1)])
+    pooled, weight = within.sum(axis=0) / sizes.sum(), (1 / sizes).sum()
+    gap = np.abs(within[0] / sizes[0] - within[1] / sizes[1]) - weight / 2
+    differs = gap > _LARGEST_Z * np.sqrt(pooled * (1 - pooled) * weight)
+    return int(limits[differs.argmax()]) if differs.any() else None
+
+
+def lowest_lots(subject: np.ndarray, lots: np.ndarray, most: int) -> np.ndarray:
+    """The positions of each subject's `most` recordings with the lowest lots, or of all if they have fewer."""
+    order = np.lexsort((lots, subject))
+    ordered = subject[order]
+    return order[np.arange(len(order)) - np.searchsorted(ordered, ordered) < most]
+
+
+def drawn(subject: np.ndarray, values: np.ndarray, most: int, seed: int) -> np.ndarray:
+    """The positions of `most` of each subject's values, drawn at random whatever the order of the rows."""
+    lots = np.empty(len(subject))
+    lots[np.lexsort((values, subject))] = np.random.default_rng(seed).random(len(subject))
+    return lowest_lots(subject, lots, most)
