@@ -1,16 +1,20 @@
 """Give each column of a table its role, and build the Dataset."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from pdbench.data import limits
 from pdbench.data.cells import Reading, key, looks_numeric, text, texts
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import find_faults
+from pdbench.data.guards.columns import suspect_columns
+from pdbench.data.guards.names import is_demographic
 from pdbench.data.labels import read_labels
+from pdbench.data.per_person import spread
 from pdbench.data.source import Source
 from pdbench.data.subjects import read_subjects
 from pdbench.data.table import Table, is_unnamed
@@ -31,9 +35,12 @@ def missing_settings(source: Source) -> list[str]:
 
 
 def assemble(
-    table: Table, source: Source, name: str, features: Sequence[str] | None = None
+    table: Table, source: Source, name: str, features: Sequence[str] | None, not_voice: Container[str]
 ) -> tuple[Dataset, list[str]]:
-    """The dataset, and the findings that should stop it from being used. A test set names its `features`."""
+    """The dataset, and the findings that should stop it from being used. A test set names its `features`.
+
+    `not_voice` holds the keys of the columns that are known to describe the person or the recording.
+    """
     if source.label is None or source.subject is None:
         raise InputError(f"{' '.join(missing_settings(source))} The columns are: {listed(table.frame, 30)}.")
     label = table.find(source.label, "label")
@@ -46,15 +53,15 @@ def assemble(
     if clash := [column for column in covariates if column in {label, subject, *dropped}]:
         raise InputError(f"column {clash[0]!r} is a covariate and has another role too. Give it one.")
 
-    y = read_labels(table, label, source, one_class=features is not None)
-    subjects = read_subjects(table, subject, source, y)
-    rows = None
-    if (y < 0).any():
-        rows = np.flatnonzero(y >= 0)
-        table, y, subjects = replace(table, frame=table.frame.iloc[rows]), y[rows], subjects[rows]
-
     taken = {label, subject, *covariates, *dropped}
     free = [column for column in table.frame.columns if column not in taken]
+    if subject is not None:
+        table = spread(table, source, label, subject, free)
+    y = read_labels(table, label, source, one_class=features is not None)
+    subjects = read_subjects(table, subject, source, y)
+    if (y < 0).any():
+        table, y, subjects = table.take(y >= 0), y[y >= 0], subjects[y >= 0]
+
     readings, findings = _features(table, free if features is None else match_features(table, features, free))
     if features is not None and len(readings) < len(features):
         raise InputError(
@@ -67,16 +74,39 @@ def assemble(
         y=y,
         subjects=subjects,
         covariates=pd.DataFrame({column: _covariate(table, column) for column in covariates}),
-        rows=rows,
+        rows=table.rows,
+        source=source,
     )
     if not dataset.features and not findings:
         raise InputError("no column is left to be a feature. Check `drop` and `covariates`.")
     findings += find_faults(dataset, table, {label, *kept}, scored_only=features is not None)
+    if features is None and dataset.features:  # nothing learns from a test set, so its columns cannot leak
+        suspects = suspect_columns(dataset, table.notes)
+        findings += [
+            f"Column {column!r} {cause}. Add it to `drop`, or to `keep` if it is meant as a feature."
+            for column, cause in suspects.items()
+            if column not in kept
+        ]
+        personal = (
+            own for own in dataset.features if own in suspects or key(own) in not_voice or is_demographic(own)
+        )
+        dataset = _also_covariates(dataset, list(personal), table.notes)
     if dataset.missing:
         table.notes.append(
             f"{dataset.missing:,} feature values are missing; each training fold imputes them."
         )
     return replace(dataset, notes=tuple(table.notes)), findings
+
+
+def _also_covariates(dataset: Dataset, features: list[str], notes: list[str]) -> Dataset:
+    """A feature that is no voice measure joins the baseline, or its score would pass for the voice's."""
+    if not features:
+        return dataset
+    notes.append(
+        f"Features that are not voice measures, and so are covariates too: {listed(map(repr, features))}."
+    )
+    values = pd.DataFrame({name: dataset.X[:, dataset.features.index(name)] for name in features})
+    return replace(dataset, covariates=pd.concat([dataset.covariates, values], axis=1))
 
 
 def match_features(table: Table, features: Sequence[str], free: list[str]) -> list[str]:
@@ -134,11 +164,11 @@ def _checked(table: Table, column: str, reading: Reading) -> np.ndarray:
     raise InputError(f"{table.place(reading.stray, column)}: {cell} is not a number. {fix}")
 
 
-def _refuse_infinite(table: Table, column: str, values: np.ndarray) -> None:
-    if (infinite := np.isinf(values)).any():
-        raise InputError(
-            f"{table.place(int(infinite.argmax()), column)}: the value is infinite. Correct or empty it."
-        )
+def _refuse_too_large(table: Table, column: str, values: np.ndarray) -> None:
+    if (large := np.abs(values) > limits.LARGEST_VALUE).any():
+        value = values[large][0]
+        cause = "the value is infinite" if np.isinf(value) else f"{value:g} is past ±{limits.LARGEST_VALUE:g}"
+        raise InputError(f"{table.place(int(large.argmax()), column)}: {cause}. Correct or empty it.")
 
 
 def _matrix(table: Table, columns: dict[str, np.ndarray]) -> np.ndarray:
@@ -146,8 +176,8 @@ def _matrix(table: Table, columns: dict[str, np.ndarray]) -> np.ndarray:
     for out, (column, values) in zip(X.T, columns.items(), strict=True):
         # Equal values get equal bits, for the fingerprint: -0.0 + 0.0 is 0.0, and NaNs carry payloads.
         np.add(values, 0.0, out=out)
-        if not np.isfinite(out).all():
-            _refuse_infinite(table, column, out)
+        if not -limits.LARGEST_VALUE <= out.min() <= out.max() <= limits.LARGEST_VALUE:
+            _refuse_too_large(table, column, out)
             out[np.isnan(out)] = np.nan
     return X
 
@@ -155,7 +185,7 @@ def _matrix(table: Table, columns: dict[str, np.ndarray]) -> np.ndarray:
 def _covariate(table: Table, column: str) -> pd.Series:
     reading = table.read(column)
     if reading.kind in ("numbers", "empty"):
-        _refuse_infinite(table, column, reading.values)
+        _refuse_too_large(table, column, reading.values)
         return pd.Series(_checked(table, column, reading) + 0.0)
     cells = pd.Series(texts(table.frame[column]), dtype=str)
     # `M` and ` m` are one category, under its commonest spelling.

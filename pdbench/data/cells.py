@@ -99,10 +99,11 @@ class Notation:
     def _missing(self) -> frozenset[str]:
         return frozenset(key(spelling) for spelling in (*MISSING, *self.missing))
 
-    @property
-    def codes(self) -> list[float]:
-        """The numbers that stand for a missing value."""
-        return [code for spelling in self.missing if (code := _code(spelling)) is not None]
+    def codes(self, column: object) -> list[float]:
+        """The numbers that stand for a missing value in the column: `-999` in all, `pitch=0` in one."""
+        given = (spelling.rpartition("=") for spelling in self.missing)
+        codes = (_code(number.strip()) for name, _, number in given if not name or key(name) == key(column))
+        return [code for code in codes if code is not None]
 
     def is_missing(self, cell: object) -> bool:
         return key(cell) in self._missing
@@ -141,10 +142,10 @@ class Notation:
             values = column.to_numpy(dtype=float, na_value=np.nan)
         else:
             return self._read_cells(column)
-        return self._numbers(values)
+        return self._numbers(values, column.name)
 
-    def _numbers(self, values: np.ndarray) -> Reading:
-        if codes := self.codes:
+    def _numbers(self, values: np.ndarray, name: object) -> Reading:
+        if codes := self.codes(name):
             values = np.where(np.isin(values, codes), np.nan, values)
         empty = np.isnan(values[:1]).all() and np.isnan(values).all()
         return Reading(values, "empty" if empty else "numbers")
@@ -161,7 +162,7 @@ class Notation:
         values = np.array(numbers, dtype=float)[codes]
         stray = np.array([number is None for number in numbers], dtype=bool)[codes]
         if not stray.any():
-            return self._numbers(values)
+            return self._numbers(values, column.name)
         first = int(stray.argmax())
         cell = cells[codes[first]]
         if looks_numeric(text(cell)) or np.isfinite(values).sum() >= stray.sum():

@@ -11,6 +11,8 @@ from pdbench.data.cells import Notation, key
 from pdbench.data.dataset import Dataset
 from pdbench.data.extracted import stamp
 from pdbench.data.guards.copies import copied_rows
+from pdbench.data.guards.likeness import of_test_subjects
+from pdbench.data.guards.near_copies import near_copies
 from pdbench.data.loading import Loadable, refuse, renamed, request
 from pdbench.data.reader import about
 from pdbench.data.table import Table
@@ -38,8 +40,8 @@ def load_test(source: Loadable, training: Dataset, **settings: Any) -> Dataset:
         table = asked.read()
         changes: dict[str, Any] = {}
         if not asked.source.covariates:
-            dropped = set(map(key, asked.source.drop))
-            wanted = (name for name in training.covariates.columns if key(name) not in dropped)
+            taken = set(map(key, (*asked.source.drop, *training.features)))
+            wanted = (name for name in training.covariates.columns if key(name) not in taken)
             changes["covariates"] = tuple(name for name in wanted if table.match(name))
         if asked.source_for(table).subject_column is None and not asked.source.subject_prefix:
             changes["subject_prefix"] = (
@@ -57,8 +59,9 @@ def _aligned(test: Dataset, training: Dataset) -> Dataset:
         pd.Index(match_features(table, training.features, list(test.features)))
     )
     X, notation = test.X[:, order], Notation(missing=training.source.missing)
-    X[np.isin(X, notation.codes)] = np.nan
-    covariates = test.covariates.replace(notation.codes, np.nan)
+    for name, values in zip(training.features, X.T, strict=True):
+        values[np.isin(values, notation.codes(name))] = np.nan
+    covariates = test.covariates.apply(lambda column: column.replace(notation.codes(column.name), np.nan))
     return replace(test, X=X, covariates=covariates, features=training.features, notes=tuple(table.notes))
 
 
@@ -77,6 +80,18 @@ def _independent(test: Dataset, training: Dataset) -> Dataset:
             f"{count} of its recordings are also in the training data, {training.name}: the first is of "
             f"{own!r} here and of {theirs!r} there. Remove those subjects from one of the two."
         )
+    if near := near_copies(test, training):
+        row, theirs = near.pairs[0]
+        what = (
+            f"{len(near.pairs)} of its subjects have nearly the same rows as subjects of the training data, "
+            f"{training.name}, as rounded or trimmed copies would: the nearest are {test.subjects[row]!r} here and "
+            f"{theirs!r} there."
+        )
+        if near.can_score:
+            raise InputError(f"{what} Test on people who are not in the training data.")
+        test = replace(
+            test, notes=(*test.notes, f"In the test data, {what} They are too few to move a score.")
+        )
     trained_on = set(map(key, training.subject_ids))
     if shared := [subject for subject in test.subject_ids if key(subject) in trained_on]:
         raise InputError(
@@ -84,12 +99,19 @@ def _independent(test: Dataset, training: Dataset) -> Dataset:
             f"{listed(map(repr, shared))}. If they are the same people, remove them from one of the two; "
             "if they are different people, set `subject_prefix: test-` for the test data."
         )
+    if not test.source.distinct_subjects and of_test_subjects(test, training).shows_one_speaker:
+        raise InputError(
+            f"its subjects each sound like one subject of the training data, {training.name}, as other takes of the "
+            "same people would. Test on people who are not in the training data."
+        )
     return _with_covariates(test, training)
 
 
 def _with_covariates(test: Dataset, training: Dataset) -> Dataset:
     """The training data's covariates, under its names and in its spelling of each category."""
-    own = {key(name): test.covariates[name] for name in test.covariates.columns}
+    own = {key(name): test.covariates[name].reset_index(drop=True) for name in test.covariates.columns}
+    both = training.covariates.columns.intersection(pd.Index(test.features))
+    own |= {key(name): pd.Series(test.X[:, test.features.index(name)]) for name in both}
     columns = {}
     for name in training.covariates.columns:
         theirs, column = training.covariates[name], own.get(key(name))

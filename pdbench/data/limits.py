@@ -8,6 +8,7 @@ ROWS = 5_000_000
 CELLS = 200_000_000
 LINE_CHARACTERS = 2**20
 CELL_CHARACTERS = 2**17
+LARGEST_VALUE = 1e30  # trees and networks compute in float32
 # A workbook's cells pass through Python objects, which cost about ten times what a CSV's do.
 WORKBOOK_BYTES = 256 * 2**20
 WORKBOOK_CELLS = 5_000_000

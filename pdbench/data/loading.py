@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pdbench.audio import MEASURES
 from pdbench.data import extracted
 from pdbench.data.assembly import assemble
 from pdbench.data.cards import Card, card, dataset_names
@@ -66,14 +67,16 @@ class Request:
 
     def assemble(self, table: Table, features: Sequence[str] | None = None) -> tuple[Dataset, list[str]]:
         source, extraction = self.source_for(table), extracted.extraction_of(table)
+        not_voice: set[str] = set()
         if extraction:
             source = extracted.with_roles(table, source, features or ())
-        dataset, findings = assemble(table, source, self.name, features)
+            not_voice = set(map(key, table.frame.columns)) - set(MEASURES)
+        elif isinstance(self.given, Card):
+            not_voice = set(map(key, (*self.given.read.covariates, *self.given.dropped)))
+        dataset, findings = assemble(table, source, self.name, features, not_voice)
         recordings = None if table.recordings is None else table.recordings[dataset.source_rows]
         credit = self.given.credit() if isinstance(self.given, Card) else {"title": self.name}
-        return replace(
-            dataset, card=credit, recordings=recordings, extraction=extraction, source=source
-        ), findings
+        return replace(dataset, card=credit, recordings=recordings, extraction=extraction), findings
 
 
 def request(given: Loadable, settings: Mapping[str, Any]) -> Request:

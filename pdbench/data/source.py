@@ -80,7 +80,9 @@ class Source(BaseModel):
     """Columns that are as they are on purpose, whatever a guard finds in them."""
     covariates: Texts = ()
     missing: Texts = ()
-    """More spellings of a missing value, such as -999."""
+    """More spellings of a missing value, such as -999; or `pitch=0` for a number in one column only."""
+    distinct_subjects: bool = False
+    """You know that the subjects are different people, although some of them sound alike."""
     sheet: Text | None = None
     encoding: str = "utf-8"
     separator: Annotated[str, Field(min_length=1, max_length=1)] | None = None

@@ -24,18 +24,23 @@ def read_subjects(table: Table, column: str | None, source: Source, y: np.ndarra
             "Give every row its id, merged cells too, or delete those rows."
         )
     if isinstance(source.subject, SubjectPattern):
-        ids = _parts(ids, source.subject.pattern, table, column, y >= 0)
+        ids = _matched(ids, source.subject.pattern, table, column, y >= 0)
     if key(column) not in map(key, source.keep):
         _refuse_respelled(pd.unique(ids[y >= 0]), column)
     _refuse_two_labels(ids, y, table)
     return source.subject_prefix + ids if source.subject_prefix else ids
 
 
-def _parts(cells: np.ndarray, pattern: str, table: Table, column: str, used: np.ndarray) -> np.ndarray:
+def parts(cells: np.ndarray, pattern: str) -> np.ndarray:
+    """Per cell: the pattern's first group, or else all that it matches; '' where it matches nothing."""
     search = re.compile(pattern).search
     codes, spellings = pd.factorize(cells)
     found = [(match[min(match.re.groups, 1)] or "") if (match := search(cell)) else "" for cell in spellings]
-    ids = np.array([part.strip() for part in found], dtype=object)[codes]
+    return np.array([part.strip() for part in found], dtype=object)[codes]
+
+
+def _matched(cells: np.ndarray, pattern: str, table: Table, column: str, used: np.ndarray) -> np.ndarray:
+    ids = parts(cells, pattern)
     if (unmatched := (ids == "") & used).any():
         first = int(unmatched.argmax())
         raise InputError(

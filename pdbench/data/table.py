@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,13 @@ class Table:
     """Whether the frame's memory is pdbench's own, and may be written over."""
     recordings: np.ndarray | None = None
     """For a folder: each row's recurrence plots."""
+    rows: np.ndarray | None = None
+    """Each row's place in the table as it was read, from 0. None while no row has been left out."""
+
+    def take(self, kept: np.ndarray) -> Self:
+        """The table of the rows in a mask. It shares the notes."""
+        rows = np.flatnonzero(kept) if self.rows is None else self.rows[kept]
+        return replace(self, frame=self.frame[kept], rows=rows, recordings=None)
 
     @cached_property
     def _by_key(self) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """One item of `steps` or `models`, as the components it stands for."""
 
+import inspect
 import itertools
 import math
 import re
@@ -145,6 +146,27 @@ def _from_estimator(
     if len(label) > 60 or " at 0x" in label:
         label = name
     try:
-        return Component(name, label, usable(estimator, name, kind))
+        space = _ranges(estimator)
+        for key, span in space.items():
+            for end in span.values:
+                usable(clone(estimator).set_params(**{key: end}), name, kind)
+        ready = usable(estimator, name, kind)
     except ValueError as error:
         raise document.error(place, error) from None
+    prefix = "" if ready is estimator else "estimator__"
+    return Component(name, label, ready, space={prefix + key: span for key, span in space.items()})
+
+
+def _ranges(estimator: Any) -> dict[str, Range]:
+    """The ranges that stand in place of parameters, at any depth. Each gives way to the search's first value."""
+    space, parameters = {}, estimator.get_params()
+    for key, value in parameters.items():
+        if span := Range.read(value):
+            owner, _, own_key = key.rpartition("__")
+            declared = inspect.signature(type(parameters[owner] if owner else estimator)).parameters.get(
+                own_key
+            )
+            first = declared.default if declared and span.holds(declared.default) else span.values[0]
+            estimator.set_params(**{key: first})
+            space[key] = span
+    return space

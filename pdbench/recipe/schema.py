@@ -40,9 +40,13 @@ def _budget(value: Any) -> Any:
 
 
 def _threshold(value: Any) -> Any:
-    if isinstance(value, int | float) and value != 0.5:
-        raise ValueError("threshold is 0.5, balanced, or a wanted sensitivity, as in {sensitivity: 0.9}.")
-    return None if isinstance(value, float) else value
+    if value in (0.5, "0.5"):
+        return None
+    if isinstance(value, int | float | str) and value != "balanced":
+        raise ValueError(
+            f"threshold is 0.5, balanced, or a wanted sensitivity, as in {{sensitivity: 0.9}}; not {value!r:.60}."
+        )
+    return value
 
 
 def _fold_plan(value: Any) -> Any:

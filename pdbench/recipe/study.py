@@ -20,6 +20,7 @@ from pdbench.recipe.document import Document
 from pdbench.recipe.entries import expand, is_about
 from pdbench.recipe.files import read
 from pdbench.recipe.schema import Claim, Recipe, validate
+from pdbench.recipe.sizes import too_few_features
 from pdbench.stats.takes import most_recordings
 
 
@@ -107,6 +108,8 @@ def _check_inputs(entries: list[Entry], datasets: list[Dataset], document: Docum
         if entry.inputs == "recordings" and data.recordings is None:
             cause = f"{entry.model.name} reads recordings, and {data.name} is a table."
             raise document.error(("models",), f"{cause} Use a folder of recordings, or iyer2023.")
+        if cause := too_few_features(entry, len(data.features)):
+            raise document.error(("steps",), f"on {data.name}: {cause}")
 
 
 def _like_training(recipe: Recipe, data: Dataset) -> Any:

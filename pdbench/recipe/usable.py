@@ -1,13 +1,18 @@
 """Whether an estimator can be a step or a model."""
 
+import io
+import pickle
 from typing import Any
+
+import cloudpickle
+from sklearn.frozen import FrozenEstimator
 
 from pdbench.models.platt import WithProbabilities
 from pdbench.registry import Kind
 
 
 def usable(estimator: Any, name: str, kind: Kind) -> Any:
-    """The estimator as a pipeline can use it, once its parameters are valid and it splits no rows itself."""
+    """The estimator as a pipeline can use it, once it is valid, unfitted, and splits no rows itself."""
     try:
         if hasattr(estimator, "_parameter_constraints"):
             estimator._validate_params()
@@ -17,7 +22,13 @@ def usable(estimator: Any, name: str, kind: Kind) -> Any:
         raise ValueError(
             f"with {parameter}, {name} would split its training rows itself, and put a speaker on both sides. "
             "Turn that off: pdbench holds out whole subjects for probabilities (pass SVC() as it is), for a "
-            "network's `patience`, and for `tune`, `calibrate` and `threshold`."
+            "network's `patience`, and for `tune`, `calibrate` and `threshold`. To search a parameter, give it a "
+            'range, as in SVC(C={"log": [0.01, 100]}).'
+        )
+    if fitted := _fitted_part(estimator):
+        raise ValueError(
+            f"{name} holds a {fitted} that is fitted already, and may have seen the test subjects. Pass it unfitted "
+            "and not frozen, so that each training fold fits its own."
         )
     if kind == "step":
         if hasattr(estimator, "fit_resample") or hasattr(estimator, "fit_transform"):
@@ -28,6 +39,26 @@ def usable(estimator: Any, name: str, kind: Kind) -> Any:
     if hasattr(estimator, "decision_function"):
         return WithProbabilities(estimator=estimator)
     raise ValueError(f"{name} has neither predict_proba nor decision_function, so it cannot be scored.")
+
+
+def _fitted_part(estimator: Any) -> str | None:
+    """The class of a fitted estimator that this one holds anywhere: frozen, or in a function or a method."""
+    found: list[str] = []
+
+    class Finder(cloudpickle.Pickler):
+        def reducer_override(self, item: Any) -> Any:
+            is_estimator = not isinstance(item, type) and hasattr(type(item), "fit")
+            if is_estimator and (isinstance(item, FrozenEstimator) or getattr(item, "n_features_in_", None)):
+                found.append(type(item).__name__)
+                return str, ()
+            return super().reducer_override(item)
+
+    try:
+        Finder(io.BytesIO()).dump(estimator)
+    except (TypeError, pickle.PicklingError) as error:
+        cause = f"{type(estimator).__name__} cannot be sent to a worker process: {error}."
+        raise ValueError(f"{cause} Make that object inside `fit`.") from None
+    return found[0] if found else None
 
 
 def _row_split(estimator: Any) -> str | None:

@@ -37,7 +37,9 @@ def subject_means(subject: ArrayLike, probability: ArrayLike) -> np.ndarray:
     return np.where(np.abs(1 - means) < 1e-9, means, rounded)
 
 
-def counted_means(subject: np.ndarray, probability: np.ndarray, most: int | None, seed: int = 0) -> np.ndarray:
+def counted_means(
+    subject: np.ndarray, probability: np.ndarray, most: int | None, seed: int = 0
+) -> np.ndarray:
     """Each subject's mean over the recordings that count: `most` of them, drawn with the seed, or else all."""
     rows = slice(None) if most is None else drawn(subject, probability, most, seed)
     return subject_means(subject[rows], probability[rows])

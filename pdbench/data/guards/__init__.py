@@ -3,32 +3,52 @@
 from collections.abc import Container
 
 from pdbench.data.dataset import Dataset
+from pdbench.data.guards.blanks import uneven_blanks
 from pdbench.data.guards.codes import missing_codes
-from pdbench.data.guards.columns import column_findings
 from pdbench.data.guards.copies import copied_rows
-from pdbench.data.guards.repeats import repeated_ids
+from pdbench.data.guards.near_copies import near_copies
+from pdbench.data.guards.people import same_people
 from pdbench.data.table import Table
-from pdbench.errors import listed
+from pdbench.errors import counted, listed
 
 
 def find_faults(dataset: Dataset, table: Table, unchecked: Container[str], scored_only: bool) -> list[str]:
-    """What the guards find in a dataset and the table that it came from.
+    """What the guards find in the rows of a dataset and of the table that it came from.
 
-    Nothing learns from a test set (`scored_only`), so its columns cannot leak.
+    Nothing learns from a test set (`scored_only`), so its blanks cannot leak.
     """
+    if not dataset.features:
+        return []
     findings = missing_codes(dataset, unchecked)
-    if copies := copied_rows(dataset.X, dataset.subject_index):
-        shown = (
-            f"{table.row_numbers(rows)} ({listed(sorted(set(dataset.subjects[rows])))})"
-            for rows in copies[:3]
-        )
-        more = f"; and {len(copies) - 3} more such sets" if len(copies) > 3 else ""
-        findings.append(
-            f"Rows of different subjects have identical features: {'; '.join(shown)}{more}. A copy could be "
-            "tested on after training on its twin. Delete the copies, or give them one subject id."
-        )
-    if len(dataset.subject_ids) == len(dataset.y):  # `subject: none`, or a column that names recordings
-        findings += repeated_ids(dataset, table, unchecked)
-    if not scored_only:
-        findings += column_findings(dataset, unchecked, table.notes)
-    return findings
+    findings += (
+        _copies(dataset, table) or same_people(dataset, table, unchecked) or _near_copies(dataset, table)
+    )
+    return findings if scored_only else findings + uneven_blanks(dataset, unchecked)
+
+
+def _copies(dataset: Dataset, table: Table) -> list[str]:
+    if not (copies := copied_rows(dataset.X, dataset.subject_index)):
+        return []
+    shown = (
+        f"{table.row_numbers(rows)} ({listed(sorted(set(dataset.subjects[rows])))})" for rows in copies[:3]
+    )
+    more = f"; and {len(copies) - 3} more such sets" if len(copies) > 3 else ""
+    return [
+        f"Rows of different subjects have identical features: {'; '.join(shown)}{more}. A copy could be "
+        "tested on after training on its twin. If they are one person, give them one subject id; if a row was "
+        "pasted by mistake, delete it."
+    ]
+
+
+def _near_copies(dataset: Dataset, table: Table) -> list[str]:
+    if not (found := near_copies(dataset)):
+        return []
+    pairs = (f"{table.row_numbers(row)} ({dataset.subjects[row]}) and {other}" for row, other in found.pairs)
+    what = (
+        f"{counted(len(found.pairs), 'pair')} of subjects {'shares' if len(found.pairs) == 1 else 'share'} "
+        f"nearly identical rows, as one recording or one person filed twice would: {listed(pairs, 5)}."
+    )
+    if found.can_score:
+        return [f"{what} A model could score by recognising them. Give each such pair one subject id."]
+    table.notes.append(f"{what} They are too few to move a score.")
+    return []

@@ -1,26 +1,21 @@
 """Run the checks of single columns over a dataset, spending little on the ordinary ones."""
 
-from collections.abc import Container
-
 import numpy as np
 
 from pdbench.data.dataset import Dataset
-from pdbench.data.guards.giveaways import by_blanks, by_values
+from pdbench.data.guards.giveaways import by_values
+from pdbench.data.guards.names import is_clinical
 from pdbench.data.guards.numbering import counts_takes, numbering
 
 _SAMPLE = 200
 
 
-def column_findings(dataset: Dataset, unchecked: Container[str], notes: list[str]) -> list[str]:
-    """A finding for each feature that is bookkeeping or gives the label away. Milder ones go to `notes`."""
+def suspect_columns(dataset: Dataset, notes: list[str]) -> dict[str, str]:
+    """Why each feature that is bookkeeping or gives the label away is no voice measure. Mild cases go to `notes`."""
     both = len(np.unique(dataset.y)) == 2
     coarse, suspect = _screen(dataset)
-    blanks = [bool(np.isnan(column).any()) for column in dataset.X.T] if dataset.missing else []
-    with_blanks, tried = sum(blanks), max(1, int(suspect.sum()))
-    findings = []
+    tried, causes = max(1, int(suspect.sum())), {}
     for at, name in enumerate(dataset.features):
-        if name in unchecked:
-            continue
         values = dataset.X[:, at]
         whole = bool(coarse[at] and _whole(values))
         cause = numbering(name, values, dataset) if whole else None
@@ -31,16 +26,13 @@ def column_findings(dataset: Dataset, unchecked: Container[str], notes: list[str
                 notes.append(
                     f"Column {name!r} only counts each subject's recordings; consider adding it to `drop`."
                 )
-        if not cause and both:
-            how = by_blanks(values, dataset, with_blanks) if blanks and blanks[at] else None
-            if not how and suspect[at]:
-                how = by_values(name, values, whole, dataset, tried)
-            cause = how and f"gives the label away: it {how}"
+        if not cause and both and suspect[at] and (how := by_values(values, whole, dataset, tried)):
+            cause = f"gives the label away: it {how}"
+        if not cause and is_clinical(name):
+            cause = "is named like a clinical rating or a treatment, which follows from the diagnosis"
         if cause:
-            findings.append(
-                f"Column {name!r} {cause}. Add it to `drop`, or to `keep` if it is meant as a feature."
-            )
-    return findings
+            causes[name] = cause
+    return causes
 
 
 def _whole(values: np.ndarray) -> np.ndarray:

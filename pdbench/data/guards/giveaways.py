@@ -4,8 +4,6 @@ In a small cohort a strong feature often parts the classes perfectly, so that al
 Every chance here is counted over subjects, since one person's recordings are not independent.
 """
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -19,7 +17,6 @@ STRONG = 3.0
 
 _CHANCE = 0.01
 _CHANCE_IF_STRONG = 1e-6
-_CLINICAL = re.compile(r"updrs|hoehn|yahr|levodopa|\bledd\b|\bh&?y\b", re.IGNORECASE)
 
 
 def _mostly(marked: np.ndarray, dataset: Dataset) -> np.ndarray:
@@ -27,25 +24,7 @@ def _mostly(marked: np.ndarray, dataset: Dataset) -> np.ndarray:
     return 2 * np.bincount(dataset.subject_index, marked) >= np.bincount(dataset.subject_index)
 
 
-def by_blanks(values: np.ndarray, dataset: Dataset, tried: int) -> str | None:
-    """Blank for one class far more than for the other. Imputing would turn the blank into a marker."""
-    blank = np.isnan(values)
-    if 2 * blank.sum() < np.bincount(dataset.y).min():
-        return None
-    shares = np.bincount(dataset.y, blank) / np.bincount(dataset.y)
-    side = int(shares.argmax())
-    if shares[side] < 1 and np.ptp(shares) < 0.5:
-        return None
-    marked, members = _mostly(blank, dataset), dataset.subject_labels == side
-    if chance.of_overlap(marked, members) * tried > _CHANCE / (1 if np.ptp(shares) == 1 else 10):
-        return None
-    return (
-        f"is blank for {(marked & members).sum()} of {members.sum()} {CLASSES[side]}s "
-        f"and {(marked & ~members).sum()} of {(~members).sum()} {CLASSES[1 - side]}s"
-    )
-
-
-def by_values(name: str, values: np.ndarray, whole: bool, dataset: Dataset, tried: int) -> str | None:
+def by_values(values: np.ndarray, whole: bool, dataset: Dataset, tried: int) -> str | None:
     """How the column's values give the label away, if they do. `tried` columns had the opportunity."""
     if (blank := np.isnan(values)).any():
         known = np.flatnonzero(~blank)
@@ -54,10 +33,19 @@ def by_values(name: str, values: np.ndarray, whole: bool, dataset: Dataset, trie
     if len(np.unique(dataset.subject_labels)) < 2:
         return None
     return (
-        _one_value(values, dataset, tried)
-        or _apart(name, values, whole, dataset, tried)
+        _copy(values, dataset)
+        or _one_value(values, dataset, tried)
+        or _apart(values, whole, dataset, tried)
         or (_codes(values, dataset, tried) if whole else None)
     )
+
+
+def _copy(values: np.ndarray, dataset: Dataset) -> str | None:
+    """One value for each class. However small the cohort, nothing else about it could then be measured."""
+    controls, patients = (np.unique(values[dataset.y == side]) for side in (0, 1))
+    if len(controls) == len(patients) == 1 and controls != patients and len(values) > 2:
+        return f"is {controls[0]:g} in 100% of controls' rows and {patients[0]:g} in 100% of patients'"
+    return None
 
 
 def _one_value(values: np.ndarray, dataset: Dataset, tried: int) -> str | None:
@@ -74,16 +62,14 @@ def _one_value(values: np.ndarray, dataset: Dataset, tried: int) -> str | None:
     return None
 
 
-def _apart(name: str, values: np.ndarray, whole: bool, dataset: Dataset, tried: int) -> str | None:
+def _apart(values: np.ndarray, whole: bool, dataset: Dataset, tried: int) -> str | None:
     """The classes' ranges do not meet, and either a strong feature would not do that or it is a rating."""
     controls, patients = values[dataset.y == 0], values[dataset.y == 1]
     gap = max(patients.min() - controls.max(), controls.min() - patients.max())
     if gap <= 0:
         return None
     n0, n1 = np.bincount(dataset.subject_labels).tolist()
-    luck = 2 * chance.of_separation(n0, n1, 0)
-    clinical = bool(_CLINICAL.search(name.replace("_", " ")))
-    if luck * (1 if clinical else tried) > _CHANCE:
+    if 2 * chance.of_separation(n0, n1, 0) * tried > _CHANCE:
         return None
     # On a rating scale each subject has one whole number, and one class crowds at the scale's end.
     narrow, broad = sorted((np.ptp(controls), np.ptp(patients)))
@@ -91,7 +77,7 @@ def _apart(name: str, values: np.ndarray, whole: bool, dataset: Dataset, tried: 
     spread = max(np.sqrt((controls.var() + patients.var()) / 2), gap / 100)
     spread *= 1 + 2 / np.sqrt(n0 + n1)  # few subjects may understate it; this is near its upper bound
     too_wide = chance.of_separation(n0, n1, STRONG - gap / spread) * tried < _CHANCE_IF_STRONG
-    if not (clinical or rating or too_wide):
+    if not (rating or too_wide):
         return None
     return (
         f"runs from {controls.min():g} to {controls.max():g} in controls "

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance
-from pdbench.data.guards.repeats import names_people
+from pdbench.data.guards.people import names_people
 
 _CHANCE = 1e-4
 _DATE_NAME = re.compile(r"(?<![a-zA-Z])(date|DATE|dob|DOB|timestamp|datetime)|(Date|Timestamp)(?![a-z])")

@@ -1,0 +1,94 @@
+"""Rows that are one recording twice, although rounding or trimming has changed their values a little."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pdbench.data.dataset import Dataset
+from pdbench.data.guards import voices
+
+_CHANCE = 1e-5
+_NEIGHBOURS = 10
+_LARGEST_RATIO = 0.5
+_MOST_DISTANCES = 2 * 10**7
+_FEWEST_QUERIES = 200
+_FINE = 12
+"""A feature with fewer distinct values can agree by chance, and is not compared."""
+_HARMLESS_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class NearCopies:
+    pairs: list[tuple[int, str]]
+    """A row, and the id of the other subject that has it too; once for two subjects, the nearest first."""
+    share: float
+    """Of the rows of the class that has the most such rows."""
+
+    @property
+    def can_score(self) -> bool:
+        """Recognising a share of one class raises the AUC of noise by at most half of that share."""
+        return self.share > _HARMLESS_SHARE
+
+
+def near_copies(dataset: Dataset, training: Dataset | None = None) -> NearCopies | None:
+    """Rows that lie far nearer to another subject, or to one of `training`, than chance allows.
+
+    Among points in D dimensions, the nearest of k neighbours is within a share r of the k-th's distance with a
+    chance of about k · r^D. D is estimated from the farther neighbours.
+    """
+    known = training or dataset
+    count, columns = min(_NEIGHBOURS, len(known.subject_ids) - 1), _fine_in_both(dataset, known)
+    X = dataset.X[:, columns]
+    rows = np.flatnonzero(4 * np.isnan(X).sum(axis=1) < len(columns))
+    if count < 5 or not len(rows) or dataset.source.distinct_subjects:
+        return None
+    rows = rows[voices.evenly(len(rows), max(_FEWEST_QUERIES, _MOST_DISTANCES // len(known.y)))]
+    points = voices.scaled(np.concatenate([known.X[:, columns], X]) if training else X)
+    own, queries = dataset.subject_index[rows], points[-len(X) :][rows]
+    near, distance = voices.nearest_subjects(
+        points[: len(known.y)], known.subject_index, queries, None if training else own, count
+    )
+    distance = np.maximum(distance, _resolution(points))
+    ratio = distance[:, 0] / distance[:, -1]
+    # Two subjects count once, however many of their rows are near.
+    order, ends = np.argsort(ratio, kind="stable"), np.column_stack([own, near[:, 0]])
+    again = pd.DataFrame((ends if training else np.sort(ends, axis=1))[order]).duplicated().to_numpy()
+    order = order[(ratio[order] < _LARGEST_RATIO) & ~again]
+    expected = len(rows) * count * ratio[order] ** _dimensions(distance, len(columns))
+    if not len(found := order[: _beyond_chance(expected)]):
+        return None
+    share = pd.Series(ratio <= 2 * ratio[found[-1]]).groupby(dataset.y[rows]).mean().max()
+    return NearCopies([(int(rows[at]), known.subject_ids[near[at, 0]]) for at in found], float(share))
+
+
+def _fine_in_both(first: Dataset, second: Dataset) -> np.ndarray:
+    columns = np.intersect1d(_fine_columns(first.X), _fine_columns(second.X))
+    return columns[voices.evenly(len(columns), voices.MOST_FEATURES)]
+
+
+def _fine_columns(X: np.ndarray) -> np.ndarray:
+    ordered = np.sort(X[voices.evenly(len(X), 200)], axis=0)
+    return np.flatnonzero(1 + (np.diff(ordered, axis=0) > 0).sum(axis=0) >= min(_FINE, len(X) / 2))
+
+
+def _resolution(points: np.ndarray) -> float:
+    """Rounding can make two people equal. They are then taken to be half a step apart in each feature."""
+    steps = np.diff(np.sort(points[voices.evenly(len(points), 2000)], axis=0), axis=0)
+    middle = steps[len(steps) // 4 : len(steps) - len(steps) // 4]
+    return max(float(np.linalg.norm(np.where(middle > 0, middle, np.inf).min(axis=0).clip(0, 1))) / 2, 1e-6)
+
+
+def _dimensions(distance: np.ndarray, most: int) -> float:
+    """The j-th neighbour's distance grows as j^(1/D). The first two are left out, as they may be copies."""
+    count = distance.shape[1]
+    growth = np.median(np.log(distance[:, -1] / distance[:, 2]))
+    return float(min(most, (1 / np.arange(3, count)).sum() / max(growth, 1e-9)))
+
+
+def _beyond_chance(expected: np.ndarray) -> int:
+    """How many of the nearest pairs are too many, where chance would give `expected` pairs as near as each."""
+    number = np.arange(1, len(expected) + 1)
+    log_chance = np.log(np.maximum(expected, 1e-300)) * number - np.cumsum(np.log(number))
+    suspect = (log_chance < np.log(_CHANCE)) & (10 * expected < number)
+    return int(number[suspect].max(initial=0))

@@ -1,0 +1,187 @@
+"""Whether the subjects are different people, by their names and by how alike their recordings are."""
+
+import re
+from collections.abc import Container
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from pdbench.data.dataset import Dataset
+from pdbench.data.guards import chance, likeness, voices
+from pdbench.data.guards.groupings import Grouping, groupings
+from pdbench.data.table import Table
+
+_CHANCE = 1e-3
+_FEWEST_GROUPS = 4
+_MOST_TAKES_BY_NAME = 8
+_OFFERED = 3
+_PEOPLE = "subject|subj|patient|participant|speaker|person|pat|sub"
+_ID_NAME = re.compile(
+    rf"(({_PEOPLE})[\W_]*(id|no|nr|num|number|code|name)?|[ps]?id|name|mrn)\W*", re.IGNORECASE
+)
+_LEAK = "A model could score by recognising the speaker."
+_OTHERWISE = (
+    "Set `subject` to a column that says who is speaking, and add one if there is none. If they are different "
+    "people who share a site or a device, list the column that says so under `covariates`."
+)
+
+
+def names_people(column: str) -> bool:
+    return bool(_ID_NAME.fullmatch(column))
+
+
+def same_people(dataset: Dataset, table: Table, unchecked: Container[str]) -> list[str]:
+    """A finding if one person seems to be filed under several subjects. `unchecked` holds the label and `keep`.
+
+    Dropped columns count, since dropping an id does not undo the repeats.
+    """
+    # A feature can be an id only while no other column groups the rows.
+    features = set(dataset.features) if len(dataset.subject_ids) < len(dataset.y) else set()
+    columns = [name for name in table.frame.columns if name not in features or names_people(name)]
+    columns.sort(key=lambda name: not names_people(name))
+    found = groupings(table, columns)
+    check = _Check(dataset, voices.unexplained(dataset), [own for own in found if _may_be_ids(own, dataset)])
+    suspects = check.alike or [
+        own for own in check.others if own.column not in unchecked and check.named(own)
+    ]
+    cause = check.cause_without_names
+    if not suspects and not cause:
+        return []
+    first = suspects[0] if suspects else None
+    offers = [own for own in suspects or check.others if check.is_cure(own, first)]
+    offers = sorted(offers, key=lambda own: -own.count)[:_OFFERED]
+    if first := (offers[0] if offers and suspects else first):
+        cause = f"{'part of ' if first.pattern else ''}column {first.column!r} repeats as an id does"
+        cause += ", and the recordings that share it sound alike" if check.alike else ""
+    fix = _OTHERWISE
+    if offers:
+        fix = f"Set {', or '.join(f'{own.setting} ({own.count:,} people)' for own in offers)}."
+    elif first and _mixes_classes(first, dataset):
+        fix = "Each class is numbered on its own. Add a column with the class and that id, and set `subject` to it."
+    if suspects and not check.alike and not check.cause_without_names:
+        fix += " If the column does not identify people, add it to `keep`."
+    return [f"The {len(dataset.subject_ids):,} subjects are not all different people: {cause}. {_LEAK} {fix}"]
+
+
+@dataclass(frozen=True, eq=False)
+class _Check:
+    """The evidence against the dataset's subjects."""
+
+    dataset: Dataset
+    points: np.ndarray
+    groupings: list[Grouping]
+
+    @cached_property
+    def others(self) -> list[Grouping]:
+        """The groupings that put different subjects together.
+
+        One that also splits subjects has them as its tasks, or is their tasks. The people are the more numerous.
+        """
+        subjects, index, found = len(self.dataset.subject_ids), self.dataset.subject_index, []
+        for own in self.groupings:
+            groups, pieces = _count(own.names, self.dataset.y), _count(own.names, index)
+            if _FEWEST_GROUPS <= groups < pieces and (pieces == subjects or groups > subjects):
+                found.append(own)
+        return found
+
+    @cached_property
+    def alike(self) -> list[Grouping]:
+        """Those of `others` whose subjects sound alike, the most alike first."""
+        if self.dataset.source.distinct_subjects:
+            return []
+        measured = {
+            own: likeness.within_groups(self.points, self.dataset, self._without_class(own).names)
+            for own in self.others
+        }
+        found = [own for own, value in measured.items() if value.shows_one_speaker]
+        return sorted(found, key=lambda own: -measured[own].excess)
+
+    @cached_property
+    def cause_without_names(self) -> str | None:
+        data, points = self.dataset, self.points
+        if data.source.distinct_subjects:
+            return None
+        by_id, by_row = np.argsort(data.subject_index, kind="stable"), np.arange(len(data.y))
+        if likeness.of_next_rows(points, data, by_row).shows_one_speaker:
+            return "rows that follow each other are far more alike than other rows, as one person's takes are"
+        if (by_id != by_row).any() and likeness.of_next_rows(points, data, by_id).shows_one_speaker:
+            return "subjects whose ids follow each other are far more alike than others, as one person's takes are"
+        if any(own.shows_one_speaker for own in likeness.of_rounds(points, data)):
+            return "the same voices come again in the same order, as a second take of each person would"
+        if any(own.shows_one_speaker for own in likeness.of_nearest_subjects(points, data)):
+            return "they lie in small, close groups of one class, as one person's takes do"
+        return None
+
+    def _without_class(self, grouping: Grouping) -> Grouping:
+        """For PD_A1 and HC_A1, the grouping by A1, which shows that both classes use the name."""
+        y = self.dataset.y
+        same = (
+            own
+            for own in self.groupings
+            if _count(own.names, y) == _count(own.names, grouping.names) == grouping.count
+        )
+        return min(same, key=lambda own: own.count, default=grouping)
+
+    def named(self, grouping: Grouping) -> bool:
+        """Whether the values alone show people: many small groups of subjects, which keep to one class."""
+        data = self.dataset
+        if _count(grouping.names, data.subject_index) > len(data.subject_ids):
+            return False
+        groups = np.empty(len(data.subject_ids), dtype=int)
+        groups[data.subject_index] = grouping.names
+        sizes, y = np.bincount(groups), data.subject_labels
+        if names_people(grouping.column) and not grouping.pattern:
+            # Unless each class is numbered on its own, and so most ids hold both.
+            positives = np.bincount(groups, y)
+            return bool(((positives == 0) | (positives == sizes))[sizes > 1].mean() > 0.5)
+        if len(groups) < len(data.y) and grouping.column != data.source.subject_column:
+            return False
+        few = 2 <= np.median(sizes) <= _MOST_TAKES_BY_NAME
+        if grouping.pattern and not (few and self._without_class(grouping).count == grouping.count):
+            return False
+        return _repeats_as_ids(groups, y, grouping.numeric)
+
+    def is_cure(self, grouping: Grouping, likeliest: Grouping | None) -> bool:
+        """Whether it keeps the likeliest people together, and leaves nothing to find once it is the subject."""
+        data = self.dataset
+        if _mixes_classes(grouping, data):
+            return False
+        if likeliest is None:
+            if np.bincount(grouping.names).max() > len(data.y) / 4 or grouping.count >= len(data.subject_ids):
+                return False
+            likeliest = replace(grouping, names=data.subject_index)
+        if _count(likeliest.names, data.y, grouping.names) > _count(likeliest.names, data.y):
+            return False
+        after = _Check(replace(data, subjects=grouping.names), self.points, self.groupings)
+        return not (after.alike or after.cause_without_names or any(map(after.named, after.others)))
+
+
+def _count(*keys: np.ndarray) -> int:
+    """How many distinct combinations the rows have."""
+    combined = np.zeros(len(keys[0]), dtype=np.int64)
+    for key in keys:
+        combined = pd.factorize(combined * (key.max() + 1) + key)[0]
+    return int(combined.max()) + 1
+
+
+def _mixes_classes(grouping: Grouping, dataset: Dataset) -> bool:
+    return _count(grouping.names, dataset.y) > grouping.count
+
+
+def _may_be_ids(grouping: Grouping, dataset: Dataset) -> bool:
+    """Rows with one value of a measure are alike by that very measure."""
+    if grouping.column not in dataset.features or names_people(grouping.column):
+        return True
+    return _repeats_as_ids(grouping.names, dataset.y, grouping.numeric)
+
+
+def _repeats_as_ids(groups: np.ndarray, y: np.ndarray, numeric: bool) -> bool:
+    sizes = np.bincount(groups)
+    if sizes.max() > len(y) / 4 or chance.of_pure_groups(groups, y) > _CHANCE:
+        return False
+    # A strong measure in whole numbers makes such groups too, but scattered and of uneven size.
+    even = np.bincount(sizes).max() >= 0.8 * len(sizes) and np.median(sizes) > 1
+    together = np.count_nonzero(np.diff(groups)) < len(sizes)
+    return bool(not numeric or even or together)
