@@ -13,6 +13,7 @@ bibtex: |
   }
 notes:
   - Gender 0 is male.
+  - A row of PARK-06 and a row of PARK-07 agree to about three digits in every feature, as one recording would.
   - The subject ids spell the label; no model sees them.
 file: naranjo2016/ReplicatedAcousticFeatures-ParkinsonDatabase.csv
 download:

@@ -35,7 +35,9 @@ def test_every_imported_library_is_declared():
     declared = {canonicalize_name(requirement.name) for requirement in NEEDED + optional}
     providers = packages_distributions() | {"parselmouth": ["praat-parselmouth"]}  # whose wheel does not say
     libraries = imported - set(sys.stdlib_module_names) - PARTS_OF_OTHERS - {"pdbench"}
-    assert {name for name in libraries if not declared & set(map(full_build, providers.get(name, [name])))} == set()
+    assert {
+        name for name in libraries if not declared & set(map(full_build, providers.get(name, [name])))
+    } == set()
 
 
 def test_the_package_does_not_depend_on_builds_that_overwrite_others():

@@ -178,6 +178,14 @@ def _file_names(rng):
     return Case(table, {"subject": {"column": "id", "pattern": r"/(\w\w_\d+)"}})
 
 
+def _spread(rng):
+    """Patients differ from each other far more than controls do."""
+    table = _real(rng)
+    measures = table.filter(regex=r"^m\d")
+    factor = 1 + table["label"].to_numpy()[:, None] * rng.uniform(0, 2, measures.shape[1])
+    return Case(table.assign(**(measures - measures.median()) * factor))
+
+
 def _other_people(rng):
     table = _real(rng)
     return Case(table[table["person"] % 2 == 0], test=table[table["person"] % 2 == 1].round(3))
@@ -185,6 +193,7 @@ def _other_people(rng):
 
 SOUND = {
     "plain": lambda rng: Case(_real(rng)),
+    "patients vary more": _spread,
     "unequal takes": lambda rng: Case(_real(rng, lambda y: 1 + rng.poisson(1 + 2 * y))),
     "one row each, no ids": lambda rng: anonymous(_real(rng, (1, 1))),
     "sorted by a feature": lambda rng: Case(_real(rng).sort_values("m1")),

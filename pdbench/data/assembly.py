@@ -79,18 +79,23 @@ def assemble(
     )
     if not dataset.features and not findings:
         raise InputError("no column is left to be a feature. Check `drop` and `covariates`.")
-    findings += find_faults(dataset, table, {label, *kept}, scored_only=features is not None)
+    suspects: dict[str, str] = {}
     if features is None and dataset.features:  # nothing learns from a test set, so its columns cannot leak
         suspects = suspect_columns(dataset, table.notes)
-        findings += [
-            f"Column {column!r} {cause}. Add it to `drop`, or to `keep` if it is meant as a feature."
-            for column, cause in suspects.items()
-            if column not in kept
+        personal = [
+            column
+            for column in dataset.features
+            if (column in kept if column in suspects else key(column) in not_voice or is_demographic(column))
         ]
-        personal = (
-            own for own in dataset.features if own in suspects or key(own) in not_voice or is_demographic(own)
-        )
-        dataset = _also_covariates(dataset, list(personal), table.notes)
+        dataset = _also_covariates(dataset, personal, table.notes)
+    refused = [column for column in suspects if column not in kept]
+    findings += [
+        f"Column {column!r} {suspects[column]}. Add it to `drop`, or to `keep` if it is meant as a feature."
+        for column in refused
+    ]
+    # Such a column would make the people of one class look alike.
+    checked = _also_covariates(dataset, refused, [])
+    findings += find_faults(checked, table, {label, *kept}, scored_only=features is not None)
     if dataset.missing:
         table.notes.append(
             f"{dataset.missing:,} feature values are missing; each training fold imputes them."

@@ -90,7 +90,7 @@ def _independent(test: Dataset, training: Dataset) -> Dataset:
         if near.can_score:
             raise InputError(f"{what} Test on people who are not in the training data.")
         test = replace(
-            test, notes=(*test.notes, f"In the test data, {what} They are too few to move a score.")
+            test, notes=(*test.notes, f"In the test data, {what} They are too few to add much to a score.")
         )
     trained_on = set(map(key, training.subject_ids))
     if shared := [subject for subject in test.subject_ids if key(subject) in trained_on]:

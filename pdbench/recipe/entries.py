@@ -38,7 +38,8 @@ def expand(recipe: Recipe, document: Document) -> list[Entry]:
                 raise document.error(
                     ("tune",),
                     f"tune has no ranges for your estimator {model.label}. Give them in place of its parameters, as in "
-                    'SVC(C={"log": [0.01, 100]}). Or set tune={"defaults": False}, to search only the ranges that you give.',
+                    'SVC(C={"log": [0.01, 100]}). Or set tune={"defaults": False}, to search only the ranges '
+                    "that you give.",
                 )
             # Estimators passed from Python can differ in ways that their names do not show.
             for number in itertools.count(2):

@@ -20,6 +20,8 @@ def too_few_features(entry: Entry, features: int) -> str | None:
             wanted = span.values[0] if span.kind == "int" else None
         if type(wanted) is int:
             if wanted > most:
-                return f"for {step.name}, {parameter} is {wanted}, but it gets at most {most} features. Lower it."
+                return (
+                    f"for {step.name}, {parameter} is {wanted}, but it gets only {most} features. Lower it."
+                )
             most = most if span else wanted
     return None

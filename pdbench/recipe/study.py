@@ -108,8 +108,8 @@ def _check_inputs(entries: list[Entry], datasets: list[Dataset], document: Docum
         if entry.inputs == "recordings" and data.recordings is None:
             cause = f"{entry.model.name} reads recordings, and {data.name} is a table."
             raise document.error(("models",), f"{cause} Use a folder of recordings, or iyer2023.")
-        if cause := too_few_features(entry, len(data.features)):
-            raise document.error(("steps",), f"on {data.name}: {cause}")
+        if shortage := too_few_features(entry, len(data.features)):
+            raise document.error(("steps",), f"on {data.name}: {shortage}")
 
 
 def _like_training(recipe: Recipe, data: Dataset) -> Any:

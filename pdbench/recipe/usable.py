@@ -27,7 +27,7 @@ def usable(estimator: Any, name: str, kind: Kind) -> Any:
         )
     if fitted := _fitted_part(estimator):
         raise ValueError(
-            f"{name} holds a {fitted} that is fitted already, and may have seen the test subjects. Pass it unfitted "
+            f"{name} is or holds a fitted estimator ({fitted}), which may have seen the test subjects. Pass it unfitted "
             "and not frozen, so that each training fold fits its own."
         )
     if kind == "step":

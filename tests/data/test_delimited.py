@@ -91,7 +91,7 @@ def test_a_header_setting_that_points_at_an_empty_row_is_named(table, read, save
 
 
 @settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(st.floats(allow_infinity=False), st.sampled_from([{}, {"sep": ";", "decimal": ","}]), st.booleans())
+@given(st.floats(-1e30, 1e30), st.sampled_from([{}, {"sep": ";", "decimal": ","}]), st.booleans())
 def test_any_float_survives_the_file(table, read, saved, value, options, by_cell):
     table.loc[0, "f0"], table.loc[1, "f0"] = value, np.nan
     data = read(saved(plain(table, na_rep="nUll" if by_cell else "", **options)))

@@ -46,9 +46,9 @@ def _near_copies(dataset: Dataset, table: Table) -> list[str]:
     pairs = (f"{table.row_numbers(row)} ({dataset.subjects[row]}) and {other}" for row, other in found.pairs)
     what = (
         f"{counted(len(found.pairs), 'pair')} of subjects {'shares' if len(found.pairs) == 1 else 'share'} "
-        f"nearly identical rows, as one recording or one person filed twice would: {listed(pairs, 5)}."
+        f"nearly identical rows, as one recording or one person filed twice would: {listed(pairs, 10)}."
     )
     if found.can_score:
         return [f"{what} A model could score by recognising them. Give each such pair one subject id."]
-    table.notes.append(f"{what} They are too few to move a score.")
+    table.notes.append(f"{what} They are too few to add much to a score.")
     return []

@@ -12,6 +12,7 @@ from pdbench.data.guards.giveaways import CLASSES
 from pdbench.errors import listed
 
 _CHANCE = 0.002
+_TRACE = 0.1
 
 
 def uneven_blanks(dataset: Dataset, unchecked: Container[str]) -> list[str]:
@@ -25,16 +26,15 @@ def uneven_blanks(dataset: Dataset, unchecked: Container[str]) -> list[str]:
         return []
     shares = voices.means(blank[:, columns], dataset.subject_index)
     # Features are often blank together, and are then one chance to differ.
-    patterns, distinct = pd.factorize(np.array([column.tobytes() for column in shares.T], dtype=object))
-    chances = np.array([_chance(column, label) for column in shares.T[np.unique(patterns, True)[1]]])[
-        patterns
-    ]
-    if _chance(shares.mean(axis=1), label) >= _CHANCE:
-        columns = [at for at, own in zip(columns, chances, strict=True) if own * len(distinct) < _CHANCE]
-    if not columns:
+    distinct, pattern = np.unique(shares.T, axis=0, return_inverse=True)
+    alone = np.array([_chance(own, label) * len(distinct) < _CHANCE for own in distinct])[pattern]
+    if not alone.any() and _chance(shares.mean(axis=1), label) >= _CHANCE:
         return []
+    # Dropping the worst columns is enough only if the others show no trace of the same.
+    if alone.any() and (alone.all() or _chance(shares[:, ~alone].mean(axis=1), label) > _TRACE):
+        columns = np.compress(alone, columns).tolist()
     rows = np.bincount(dataset.y, blank[:, columns].any(axis=1)) / np.bincount(dataset.y)
-    side, names = int(rows.argmax()), listed(repr(dataset.features[at]) for at in columns)
+    side, names = int(rows.argmax()), listed((repr(dataset.features[at]) for at in columns), 40)
     return [
         f"The blanks in {names} give the label away: {rows[side]:.0%} of {CLASSES[side]}s' rows have one, and "
         f"{rows[1 - side]:.0%} of {CLASSES[1 - side]}s'. Add these columns to `drop`, or delete the rows with blanks."

@@ -64,7 +64,7 @@ def _of_column(table: Table, column: str) -> Iterator[Grouping]:
     if reading.kind == "dates":
         return
     codes, cells = pd.factorize(texts(table.frame[column]))
-    yield Grouping(column, None, _places(np.where(cells == "", None, cells)[codes]))
+    yield Grouping(column, None, _places(pd.Series(cells).mask(cells == "").to_numpy()[codes]))
     sample = cells[np.union1d(evenly(len(cells), _SAMPLE), np.arange(len(cells))[:_SAMPLE])]
     if max(map(len, cells)) > _LONGEST:  # a comment, not a name
         return

@@ -15,20 +15,17 @@ _MOST_DISTANCES = 2 * 10**7
 _FEWEST_QUERIES = 200
 _FINE = 12
 """A feature with fewer distinct values can agree by chance, and is not compared."""
-_HARMLESS_SHARE = 0.02
+_COPY_RATIO = 0.3
+_HARMLESS_SHARES = {_COPY_RATIO: 0.02, _LARGEST_RATIO: 0.05}
+"""By ratio, the share of a class that may lie so near. Recognising them adds at most half of it to an AUC of 0.5."""
 
 
 @dataclass(frozen=True)
 class NearCopies:
     pairs: list[tuple[int, str]]
     """A row, and the id of the other subject that has it too; once for two subjects, the nearest first."""
-    share: float
-    """Of the rows of the class that has the most such rows."""
-
-    @property
-    def can_score(self) -> bool:
-        """Recognising a share of one class raises the AUC of noise by at most half of that share."""
-        return self.share > _HARMLESS_SHARE
+    can_score: bool
+    """Whether they are enough of one class to move a score."""
 
 
 def near_copies(dataset: Dataset, training: Dataset | None = None) -> NearCopies | None:
@@ -58,8 +55,12 @@ def near_copies(dataset: Dataset, training: Dataset | None = None) -> NearCopies
     expected = len(rows) * count * ratio[order] ** _dimensions(distance, len(columns))
     if not len(found := order[: _beyond_chance(expected)]):
         return None
-    share = pd.Series(ratio <= 2 * ratio[found[-1]]).groupby(dataset.y[rows]).mean().max()
-    return NearCopies([(int(rows[at]), known.subject_ids[near[at, 0]]) for at in found], float(share))
+    twice = ratio <= max(ratio[found[-1]], _COPY_RATIO)
+    can_score = any(
+        pd.Series(twice & (ratio < limit)).groupby(dataset.y[rows]).mean().max() > share
+        for limit, share in _HARMLESS_SHARES.items()
+    )
+    return NearCopies([(int(rows[at]), known.subject_ids[near[at, 0]]) for at in found], can_score)
 
 
 def _fine_in_both(first: Dataset, second: Dataset) -> np.ndarray:

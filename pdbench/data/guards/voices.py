@@ -8,6 +8,7 @@ from pdbench.data.dataset import Dataset
 MOST_FEATURES = 64
 _SAMPLE = 2000
 _MOST_CATEGORIES = 12
+_MOST_BLANKS = 0.25
 _CELLS = 2**22  # of distances, computed at once
 
 
@@ -29,7 +30,9 @@ def unexplained(dataset: Dataset) -> np.ndarray:
 
     People of one class, sex or site sound alike for a reason that is known, and that is measured elsewhere.
     """
-    points = scaled(dataset.X[:, evenly(dataset.X.shape[1], MOST_FEATURES)])
+    blanks = np.isnan(dataset.X[evenly(len(dataset.y), 200)]).mean(axis=0)
+    columns = np.flatnonzero(blanks <= blanks.min() + _MOST_BLANKS)
+    points = scaled(dataset.X[:, columns[evenly(len(columns), MOST_FEATURES)]])
     known = [np.ones(len(points)), dataset.y]
     for _, column in dataset.covariates.items():
         codes, categories = pd.factorize(column)
@@ -38,9 +41,11 @@ def unexplained(dataset: Dataset) -> np.ndarray:
         elif column.dtype.kind == "f":
             known.append(scaled(column.to_numpy()[:, None])[:, 0])
     design = np.column_stack(known)
-    return decorrelated(
-        points - design @ (np.linalg.pinv(design.T @ design, rtol=1e-10) @ (design.T @ points))
-    )
+    points -= design @ (np.linalg.pinv(design.T @ design, rtol=1e-10) @ (design.T @ points))
+    # Patients often differ from each other more than controls do.
+    label = pd.factorize(dataset.y)[0]
+    spread = np.sqrt(means(points**2, label))
+    return decorrelated(points / np.where(spread > 1e-6, spread, np.inf)[label])
 
 
 def decorrelated(points: np.ndarray) -> np.ndarray:
