@@ -27,8 +27,8 @@ def usable(estimator: Any, name: str, kind: Kind) -> Any:
         )
     if fitted := _fitted_part(estimator):
         raise ValueError(
-            f"{name} is or holds a fitted estimator ({fitted}), which may have seen the test subjects. Pass it unfitted "
-            "and not frozen, so that each training fold fits its own."
+            f"{name} is or holds a fitted estimator ({fitted}), which may have seen the test subjects. "
+            "Pass it unfitted and not frozen, so that each training fold fits its own."
         )
     if kind == "step":
         if hasattr(estimator, "fit_resample") or hasattr(estimator, "fit_transform"):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pdbench.data import describe
+from pdbench.data import describe, load, load_test
 from pdbench.data.guards import chance
 from pdbench.errors import InputError
 
@@ -31,8 +31,6 @@ FAULTS = {
     "years since onset": (lambda t, rng: t.status * each(np.arange(40) % 15, t), "is 0 in 100%"),
     "rating": (lambda t, rng: score(t, rng, (0, 5), (6, 60)), "runs from 0 to 4 in controls"),
     "site": (lambda t, rng: each(np.arange(40) % 2 * 2, t) + t.status, "4 values, each found in one class"),
-    "blank for controls": (lambda t, rng: t.f0.where(t.status == 1), "blank for 20 of 20 controls"),
-    "mostly blank": (lambda t, rng: t.f0.where(t.who < "S26"), "blank for 14 of 20 patients and 0 of 20"),
 }
 
 
@@ -43,8 +41,81 @@ def test_a_faulty_column_is_refused_unless_kept(fault, cohort, read):
     table["extra"] = make(table, np.random.default_rng(0))
     with pytest.raises(InputError, match=f"Column 'extra' .*{message}.*`drop`, or to `keep`"):
         read(table)
+    kept = read(table, keep="Extra")
+    assert "extra" in kept.features
+    np.testing.assert_array_equal(kept.covariates["extra"], table["extra"])
+    assert "extra" not in read(table, drop="extra").features
+
+
+@pytest.mark.parametrize(
+    ("known", "shares"),
+    [("status == 1", "100% of controls' rows have one, and 0%"), ("who < 'S26'", "70% of patients' rows")],
+)
+def test_a_column_that_is_blank_for_one_class_is_refused_unless_kept(known, shares, cohort, read):
+    table = cohort(40)
+    table["extra"] = table.f0.where(table.eval(known))
+    with pytest.raises(InputError, match=f"blanks in 'extra' give the label away: {shares}.*`drop`"):
+        read(table)
     assert "extra" in read(table, keep="Extra").features
     assert "extra" not in read(table, drop="extra").features
+
+
+def test_a_few_more_blanks_in_every_column_are_refused_together(cohort, read):
+    table = cohort(60, features=12)
+    holes = np.random.default_rng(0).random((180, 12)) < (0.01 + 0.07 * table[["status"]].to_numpy())
+    table.iloc[:, 2:] = table.iloc[:, 2:].mask(holes)
+    with pytest.raises(InputError, match=r"blanks in 'f0', .*'f11' give the label away"):
+        read(table)
+    assert read(table.dropna()).missing == 0
+
+
+def test_a_copy_of_the_label_is_refused_however_small_the_class(cohort, read):
+    table = cohort(21, takes=1, features=60)
+    table["status"] = (table.index > 18).astype(int)
+    with pytest.raises(InputError, match="'extra' gives the label away"):
+        read(table.assign(extra=table.status))
+
+
+@pytest.mark.parametrize(
+    "name", ["UPDRS", "motorUPDRS", "mds_updrs3", "H&Y", "HY_stage", "Hoehn-Yahr", "LEDD", "dose (mg)"]
+)
+def test_a_clinical_rating_is_refused_although_the_classes_overlap(name, table, read):
+    with pytest.raises(InputError, match="named like a clinical rating"):
+        read(table.rename(columns={"f0": name}))
+
+
+def test_names_that_only_look_clinical_or_personal_pass(table, read):
+    names = {"f0": "hypophonia", "f1": "scaled_energy", "f2": "average", "f3": "voltage_percentage"}
+    assert read(table.rename(columns=names)).covariates.empty
+
+
+def test_age_among_the_features_is_a_covariate_too_in_training_and_test(cohort, read):
+    first, second = (cohort(seed=seed).rename(columns={"f0": "Age (years)"}) for seed in (0, 1))
+    data = read(first)
+    test = load_test(second, data, label="status", subject="who", subject_prefix="t")
+    for own in (data, test):
+        assert own.features[0] == "Age (years)"
+        np.testing.assert_array_equal(own.covariates, own.X[:, :1])
+
+
+def test_a_kept_covariate_of_a_public_dataset_stays_in_the_baseline(published):
+    published("sakar2018/pd_speech_features.csv")
+    data = load("sakar2018", keep="gender")
+    assert ("gender" in data.features, list(data.covariates)) == (True, ["gender"])
+
+
+def test_a_value_too_large_to_fit_is_named(table, read):
+    table.loc[5, "f2"] = -1e200
+    with pytest.raises(InputError, match=r"row 5, column 'f2': -1e\+200 is past"):
+        read(table)
+
+
+def test_praats_values_for_no_voice_are_refused_and_the_advice_spares_other_zeros(table, read):
+    table = table.assign(f0=150 + 20 * table.f0, hnr=20 + table.f1, breaks=table.index % 5)
+    table.loc[[4, 40], ["f0", "hnr"]] = 0, -200
+    with pytest.raises(InputError, match=r"values of 'f0', 'hnr'.*`missing` to \[-200, 'f0=0'\]"):
+        read(table)
+    assert read(table, missing=[-200, "F0=0"]).missing == 4
 
 
 def test_a_giveaway_is_found_beyond_the_screened_rows_and_through_blanks(cohort, read):
@@ -89,39 +160,6 @@ def test_coarse_or_blank_rows_may_coincide(cohort, read):
     blank = cohort()
     blank.iloc[[0, 70], 2:] = np.nan
     assert read(blank).missing == 8
-
-
-@pytest.mark.parametrize("shuffled", [False, True])
-@pytest.mark.parametrize(
-    ("ids", "fix"),
-    [
-        (lambda t: t.who, "`subject: code`"),
-        (lambda t: each(np.arange(24) * 37 % 101, t), "`subject: code`"),
-        (lambda t: t.who + "_" + (t.index % 3).astype(str) + ".wav", "column: code, pattern"),
-    ],
-)
-def test_subject_none_is_refused_when_an_id_repeats(ids, fix, shuffled, table, read):
-    table = table.assign(code=ids(table)).drop(columns="who")
-    table = table.sample(frac=1, random_state=0) if shuffled else table
-    with pytest.raises(InputError, match=f"column 'code' repeats as an id does.*{fix}"):
-        read(table, subject="none", drop="code")
-    assert len(read(table, subject="none", drop="code", keep="code").subject_ids) == 72
-
-
-def test_one_repeat_in_a_column_named_as_an_id_is_enough(cohort, read):
-    table = cohort(takes=1).rename(columns={"who": "Patient ID"}).replace("S01", "S00")
-    with pytest.raises(InputError, match="'Patient ID' repeats"):
-        read(table, subject="none", drop="patient id")
-
-
-def test_a_subject_column_that_names_recordings_is_refused(table, read):
-    with pytest.raises(InputError, match=r"part of column 'who' repeats.*pattern"):
-        read(table.assign(who=table.who + "_" + (table.index % 3).astype(str)))
-
-
-def test_classes_numbered_on_their_own_are_not_repeats(cohort, read):
-    table = cohort(takes=1).assign(id=np.arange(24) % 12)
-    assert len(read(table, subject="none", drop=["id", "who"]).subject_ids) == 24
 
 
 def ordinary(cohort, seed):

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import logit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import balanced_accuracy_score, recall_score
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
 
 import pdbench
 from pdbench.fitting import thresholds
@@ -12,6 +14,7 @@ from pdbench.fitting.auto import Auto
 from pdbench.fitting.fit import fit
 from pdbench.fitting.inputs import summaries
 from pdbench.fitting.training import Training
+from pdbench.models.svm import SVM
 from pdbench.recipe.study import study
 from pdbench.steps.mrmr import MRMR, DifferenceRanking
 from tests.cohorts import cohort, fingerprints
@@ -190,3 +193,12 @@ def test_a_sampler_balances_the_svm_as_it_does_other_models():
         np.mean(own.probability(unseen)[unseen.y == 0] < 0.5) for own in fitted(data, **recipe)
     )
     assert plain < 0.3 < 0.5 < balanced
+
+
+def test_svm_is_scikit_learns_on_the_whole_fold_with_a_slope_from_unseen_subjects():
+    data, unseen = cohort(40, features=30, signal=0, noise=0.1), cohort(200, features=30, signal=0, seed=1)
+    (pipeline,) = fitted(data, models=["svm"])
+    scores = SVC().fit(data.X, data.y).decision_function(unseen.X)
+    np.testing.assert_allclose(logit(pipeline.probability(unseen)), pipeline.model.slope_ * scores, atol=1e-9)
+    # On its own training rows it is always right, which would give a steep sigmoid.
+    assert pipeline.model.slope_ < SVM().fit(data.X, data.y).slope_ / 3

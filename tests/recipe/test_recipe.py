@@ -1,4 +1,5 @@
 import tracemalloc
+from contextlib import nullcontext
 
 import pytest
 import yaml
@@ -317,3 +318,24 @@ def test_any_recipe_gives_entries_or_a_clear_error(tmp_path, changes, key, value
         assert "fuzzed.yaml" in str(error) or "--set" in str(error)  # noqa: PT017
     else:
         assert "majority" in set(table["entry"])
+
+
+@pytest.mark.parametrize(
+    ("recipe", "fits"),
+    [
+        ({"steps": [{"mrmr": {"k": 23}}]}, False),
+        ({"steps": ["standard", {"mrmr": {"k": 5}}, {"pca": {"n_components": 6}}]}, False),
+        ({"steps": [{"mrmr": {"k": 22}}]}, True),
+        ({"steps": [{"mrmr": {"k": 44}}], "summarize": True}, True),
+        ({"steps": [{"sparse_autoencoder": {"units": 64}}, {"mrmr": {"k": 50}}]}, True),
+    ],
+)
+def test_a_step_that_wants_more_features_than_there_are_is_refused_before_any_fit(recipe, fits):
+    with nullcontext() if fits else pytest.raises(InputError, match="but it gets only"):
+        assert study({"dataset": "oxford", "models": ["knn"], **recipe}).entries
+
+
+def test_a_quoted_threshold_means_what_the_number_does():
+    assert study({"dataset": "oxford", "models": ["knn"], "threshold": "0.5"}).entries[0].threshold is None
+    with pytest.raises(InputError, match=r"threshold is 0\.5, balanced, or"):
+        study({"dataset": "oxford", "models": ["knn"], "threshold": "0.7"})

@@ -20,9 +20,8 @@ def find_faults(dataset: Dataset, table: Table, unchecked: Container[str], score
     if not dataset.features:
         return []
     findings = missing_codes(dataset, unchecked)
-    findings += (
-        _copies(dataset, table) or same_people(dataset, table, unchecked) or _near_copies(dataset, table)
-    )
+    twice = same_people(dataset, table, unchecked) + _copies(dataset, table)
+    findings += twice or _near_copies(dataset, table)
     return findings if scored_only else findings + uneven_blanks(dataset, unchecked)
 
 

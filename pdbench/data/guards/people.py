@@ -37,9 +37,12 @@ def same_people(dataset: Dataset, table: Table, unchecked: Container[str]) -> li
 
     Dropped columns count, since dropping an id does not undo the repeats.
     """
-    # A feature can be an id only while no other column groups the rows.
-    features = set(dataset.features) if len(dataset.subject_ids) < len(dataset.y) else set()
-    columns = [name for name in table.frame.columns if name not in features or names_people(name)]
+    # A feature can be an id only while no other column groups the rows. A covariate with few values is a site.
+    passed_over = set(dataset.features) if len(dataset.subject_ids) < len(dataset.y) else set()
+    passed_over |= {
+        str(name) for name, own in dataset.covariates.items() if own.nunique() <= voices.MOST_CATEGORIES
+    }
+    columns = [name for name in table.frame.columns if name not in passed_over or names_people(name)]
     columns.sort(key=lambda name: not names_people(name))
     found = groupings(table, columns)
     check = _Check(dataset, voices.unexplained(dataset), [own for own in found if _may_be_ids(own, dataset)])

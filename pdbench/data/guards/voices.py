@@ -7,7 +7,7 @@ from pdbench.data.dataset import Dataset
 
 MOST_FEATURES = 64
 _SAMPLE = 2000
-_MOST_CATEGORIES = 12
+MOST_CATEGORIES = 12
 _MOST_BLANKS = 0.25
 _CELLS = 2**22  # of distances, computed at once
 
@@ -36,7 +36,7 @@ def unexplained(dataset: Dataset) -> np.ndarray:
     known = [np.ones(len(points)), dataset.y]
     for _, column in dataset.covariates.items():
         codes, categories = pd.factorize(column)
-        if len(categories) <= _MOST_CATEGORIES:
+        if len(categories) <= MOST_CATEGORIES:
             known += [codes == code for code in range(len(categories))]
         elif column.dtype.kind == "f":
             known.append(scaled(column.to_numpy()[:, None])[:, 0])
