@@ -3,16 +3,29 @@
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from pdbench.audio import limits, nonlinear, praat, recurrence
+from pdbench.audio.clipping import clipped_share
 from pdbench.audio.decoding import Recording, Sound, content_of, decode, resampled
 from pdbench.audio.extractor import Extractor
+from pdbench.audio.phonation import Phonation
 from pdbench.errors import InputError, listed
 
 MEASURES = (*praat.REPORT, "rpde", "dfa", "ppe", "d2", "cpp_db", *praat.MFCC)
+
+
+@dataclass(frozen=True, eq=False)
+class Vowel:
+    """A recording that passed every check that needs no other recording."""
+
+    samples: np.ndarray
+    """As `prepared` gives them."""
+    voice: praat.Voice
+    voiced_seconds: float
 
 
 def measure(
@@ -20,10 +33,10 @@ def measure(
 ) -> dict[str, float]:
     """The voice measures of a file or of its bytes, by name, taken as a dataset's `extraction` says.
 
-    Every value is finite. An InputError begins with the cause: silent, unvoiced, too short, too long, broken …
+    Every value is finite. An InputError begins with the cause: silent, unvoiced, clipped, speech, too short …
     """
     extractor = Extractor.of(extraction)
-    return measures_of(prepared(_decoded(recording, max_seconds), extractor), extractor)
+    return measures_of(vowel_of(_decoded(recording, max_seconds), extractor), extractor)
 
 
 def plots(
@@ -31,13 +44,30 @@ def plots(
 ) -> np.ndarray:
     """What `cnn_rnn` reads of a recording: its recurrence plots, as uint8 of shape (frames, 20, 20).
 
-    It refuses what `measure` refuses for having no voice.
+    It refuses what `measure` refuses for not being a usable vowel.
     """
     extractor = Extractor.of(extraction)
-    samples = prepared(_decoded(recording, max_seconds), extractor)
+    return plots_of(vowel_of(_decoded(recording, max_seconds), extractor).samples, extractor)
+
+
+def vowel_of(sound: Sound, extractor: Extractor) -> Vowel:
+    """The sound, if it is a sustained vowel that was recorded without heavy clipping."""
+    samples = prepared(sound, extractor)
     with _praat_errors():
-        praat.Voice(samples, extractor)
-    return plots_of(samples, extractor)
+        voice = praat.Voice(samples, extractor)
+    # At the file's own rate, since resampling blurs the cut.
+    if (share := clipped_share(sound.samples, sound.rate)) > limits.CLIPPED_SHARE:
+        raise InputError(
+            f"clipped: the peaks are cut off in {share:.0%} of the voice, which changes its measures. "
+            "Record it again with a lower input level, or further from the microphone."
+        )
+    phonation = Phonation(samples, extractor.sample_rate, voice.pitch.xs(), voice.voiced)
+    if phonation.is_speech():
+        raise InputError(
+            "speech: its sound keeps changing, as in words, and the measures hold only for a sustained vowel. "
+            'Record one steady "aah", or cut out the vowel.'
+        )
+    return Vowel(samples, voice, phonation.seconds())
 
 
 def prepared(sound: Sound, extractor: Extractor) -> np.ndarray:
@@ -65,10 +95,10 @@ def prepared(sound: Sound, extractor: Extractor) -> np.ndarray:
     return samples
 
 
-def measures_of(samples: np.ndarray, extractor: Extractor) -> dict[str, float]:
-    """The measures of `prepared` samples."""
+def measures_of(vowel: Vowel, extractor: Extractor) -> dict[str, float]:
+    """The measures, by name."""
+    voice = vowel.voice
     with _praat_errors():
-        voice = praat.Voice(samples, extractor)
         values = voice.report() | voice.mfcc() | {"cpp_db": voice.cpp()}
     steady = voice.steady_sound().values[0]
     steady = resampled(steady - steady.mean(), extractor.sample_rate, nonlinear.RATE)

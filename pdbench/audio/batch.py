@@ -28,6 +28,7 @@ class Measured:
     """The file's own."""
     codec: str
     seconds: float
+    voiced_seconds: float
     measures: dict[str, float]
     plots: np.ndarray | None = None
 
@@ -101,9 +102,12 @@ def _measured(content: bytes, extractor: Extractor, work: Work) -> Measured:
     if known and not work.plots:
         return Measured(*known)
     sound = decode(content)
-    samples = analysis.prepared(sound, extractor)
-    if not known:
-        known = [sound.rate, sound.codec, round(sound.seconds, 4), analysis.measures_of(samples, extractor)]
+    if known:
+        samples = analysis.prepared(sound, extractor)
+    else:
+        vowel = analysis.vowel_of(sound, extractor)
+        samples, measures = vowel.samples, analysis.measures_of(vowel, extractor)
+        known = [sound.rate, sound.codec, round(sound.seconds, 4), vowel.voiced_seconds, measures]
         if place:
             cache.write(place, known)
     return replace(Measured(*known), plots=analysis.plots_of(samples, extractor) if work.plots else None)

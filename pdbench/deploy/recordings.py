@@ -22,12 +22,13 @@ from pdbench.errors import InputError
 def read(recording: Recording, card: Card, max_seconds: float = LONGEST_SECONDS) -> Rows:
     """One recording, as a file or as its bytes."""
     extractor = Extractor.of(card.require_audio())
-    samples = analysis.prepared(decode(content_of(recording), max_seconds), extractor)
+    sound = decode(content_of(recording), max_seconds)
+    vowel = analysis.vowel_of(sound, extractor)
     # A model that reads the plots needs the measures too, to tell a recording unlike any it was trained on.
-    measures = analysis.measures_of(samples, extractor)
+    measures = analysis.measures_of(vowel, extractor)
     return Rows(
         np.array([[measures[name] for name in card.names]]),
-        plots=[analysis.plots_of(samples, extractor)] if card.reads == "recordings" else None,
+        plots=[analysis.plots_of(vowel.samples, extractor)] if card.reads == "recordings" else None,
         files=None if isinstance(recording, bytes) else [Path(recording).name],
     )
 

@@ -1,8 +1,11 @@
 """Synthetic vowels whose pitch, jitter, shimmer and noise are known, and files of them."""
 
 import io
+import os
 import wave
+import zipfile
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -16,7 +19,7 @@ class Vowel:
     amplitudes: np.ndarray
 
 
-def vowel(pitch=120.0, seconds=0.8, rate=8000, jitter=0.003, shimmer=0.02, snr=40, seed=0):
+def vowel(pitch=120.0, seconds=0.8, rate=8000, jitter=0.003, shimmer=0.02, snr=40, seed=0, formants=FORMANTS):
     """A ringing pulse per cycle. `jitter` and `shimmer` are the spreads of the cycles' lengths and heights."""
     rng = np.random.default_rng(seed)
     periods = (1 + jitter * rng.standard_normal(int(seconds * pitch))) / pitch
@@ -25,10 +28,41 @@ def vowel(pitch=120.0, seconds=0.8, rate=8000, jitter=0.003, shimmer=0.02, snr=4
     for start, amplitude in zip(np.cumsum(periods) - periods, amplitudes, strict=True):
         span = slice(int(start * rate) + 1, int((start + 0.02) * rate))
         t = time[span] - start
-        ringing = sum(strength * np.sin(2 * np.pi * hertz * t) for hertz, strength in FORMANTS)
+        ringing = sum(strength * np.sin(2 * np.pi * hertz * t) for hertz, strength in formants)
         samples[span] += amplitude * t * np.exp(-t / 0.0008) * ringing
     samples += rng.standard_normal(len(samples)) * samples.std() * 10 ** (-snr / 20)
     return Vowel(np.round(samples / np.abs(samples).max() * 2**14) / 2**15, periods, amplitudes)
+
+
+def speech(rate=8000):
+    """Three seconds of words: two short vowels each, all different, with a pause after every word."""
+    rng, words = np.random.default_rng(0), []
+    for _ in range(7):
+        for _ in range(2):
+            formants = ((rng.uniform(250, 800), 1.0), (rng.uniform(900, 3000), rng.uniform(0.1, 1)))
+            words.append(vowel(150, 0.16, rate, formants=formants).samples)
+        words.append(np.zeros(rate // 10))
+    return np.concatenate(words)
+
+
+def clipped(samples, gain):
+    """As a recorder would give it if the peak were `gain` times full scale."""
+    return np.clip(gain * samples / np.abs(samples).max(), -1, 1)
+
+
+def public_sounds(name):
+    """The decoded recordings of a folder of the public data, by name. Without that folder the test is skipped."""
+    import pytest
+
+    from pdbench.audio.decoding import decode
+
+    if not (folder := Path(os.environ.get("PDBENCH_DATA", ""), name)).is_dir():
+        pytest.skip(f"set PDBENCH_DATA to a folder that holds {name}")
+    contents = {path.name: path.read_bytes() for path in folder.glob("*.wav")}
+    for path in folder.glob("*.zip"):
+        with zipfile.ZipFile(path) as archive:
+            contents |= {file: archive.read(file) for file in archive.namelist() if file.endswith(".wav")}
+    return {file: decode(content) for file, content in sorted(contents.items())}
 
 
 def wav(samples, rate=8000):
