@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from joblib import Parallel, cpu_count, delayed
+from joblib import cpu_count, delayed
 
-from pdbench.audio import analysis, cache
+from pdbench.audio import analysis, cache, workers
 from pdbench.audio.decoding import Recording, content_of, decode, stated_rate
 from pdbench.audio.extractor import MEASURED_RATE, Extractor, require_extra
 from pdbench.errors import InputError
@@ -64,7 +64,7 @@ def measure_all(
     if sample_rate is None:
         extractor = _at_lowest_rate(list(recordings.values()), extractor, work)
     jobs = min(work.jobs or cpu_count(), max(1, len(recordings) // RECORDINGS_PER_WORKER))
-    outcomes = Parallel(jobs, return_as="generator", max_nbytes=None)(
+    outcomes = workers.parallel(jobs)(
         delayed(_attempt)(recording, extractor, work) for recording in recordings.values()
     )
     batch = Batch(extractor, {}, {})
