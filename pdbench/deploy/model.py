@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from pdbench.audio.decoding import ENDINGS
 from pdbench.data import Dataset
+from pdbench.data.cards import dataset_names
 from pdbench.data.loading import request
 from pdbench.data.reader import about
 from pdbench.deploy import archive, recordings, tables
@@ -80,6 +81,9 @@ class Model:
         return file
 
     def _read(self, source: Any, settings: dict[str, Any]) -> Rows:
+        named = isinstance(source, str) and source in dataset_names()
+        if isinstance(source, str | os.PathLike) and not named and not os.path.exists(expanded(source)):  # noqa: PTH110
+            raise InputError("there is no such file or folder. Check the path.")
         if not isinstance(source, bytes | Dataset):
             asked = request(source, {})
             if asked.has_recordings:

@@ -183,3 +183,10 @@ def test_an_output_that_cannot_be_written_is_refused_before_the_recipe_is_read(t
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match="cannot write there"):
         pdbench.train("no_such_recipe", tmp_path / "file" / "model.pdbench")
+
+
+@pytest.mark.parametrize("name", ["voices", "new/voices", "new.csv", "new.wav"])
+def test_a_path_that_does_not_exist(forest, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=f"^{name}: there is no such file or folder"):
+        pdbench.load_model(forest).predict(name)
