@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import TypeVar
 import numpy as np
 from joblib import cpu_count, delayed
 
-from pdbench.audio import analysis, cache, workers
+from pdbench.audio import analysis, cache, length, workers
 from pdbench.audio.decoding import Recording, content_of, decode, stated_rate
 from pdbench.audio.extractor import MEASURED_RATE, Extractor, require_extra
 from pdbench.errors import InputError
@@ -20,6 +20,8 @@ from pdbench.messages import say
 RECORDINGS_PER_WORKER = 8  # fewer are done before a new process would have started
 SECONDS_BETWEEN_LINES = 5
 T = TypeVar("T")
+LengthCheck = Callable[[float, float], str | None]
+"""From a take's voiced seconds and its file's seconds to why it is too short, or None."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +55,16 @@ class Batch:
 
 
 def measure_all(
-    recordings: Mapping[str, Recording], sample_rate: int | None, pitch: tuple[float, float], work: Work
+    recordings: Mapping[str, Recording],
+    sample_rate: int | None,
+    pitch: tuple[float, float],
+    work: Work,
+    length_check: LengthCheck | None = None,
 ) -> Batch:
     """Measure at `sample_rate`; by default at the lowest rate of a usable recording.
 
     Raising the rate of some files would leave their band narrower than the others', for a model to find.
+    Without a `length_check`, a take is too short if it is far shorter than the others.
     """
     require_extra()
     extractor = Extractor(MEASURED_RATE if sample_rate is None else sample_rate, *pitch)
@@ -73,7 +80,29 @@ def measure_all(
             batch.failed[name] = outcome
         else:
             batch.measured[name] = outcome
+    if batch.measured:
+        _leave_out_short(batch, length_check or _against_each_other(batch))
+    rates = [min(item.sample_rate, MEASURED_RATE) for item in batch.measured.values()]
+    if sample_rate is None and rates and min(rates) > extractor.sample_rate:  # a short take had set the rate
+        again = measure_all(
+            {name: recordings[name] for name in batch.measured}, None, pitch, work, length_check
+        )
+        return replace(again, failed=batch.failed | again.failed)
     return batch
+
+
+def _against_each_other(batch: Batch) -> LengthCheck:
+    least = length.least_in_cohort(np.array([item.voiced_seconds for item in batch.measured.values()]))
+    return lambda voiced, _: (
+        length.too_short(voiced, least, "the other recordings") if voiced < least else None
+    )
+
+
+def _leave_out_short(batch: Batch, length_check: LengthCheck) -> None:
+    for name, item in list(batch.measured.items()):
+        if cause := length_check(item.voiced_seconds, item.seconds):
+            batch.failed[name] = cause
+            del batch.measured[name]
 
 
 def _at_lowest_rate(recordings: list[Recording], highest: Extractor, work: Work) -> Extractor:

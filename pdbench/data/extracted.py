@@ -4,17 +4,24 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from pydantic import Field
 
-from pdbench.audio import MEASURES
+from pdbench.audio import MEASURES, length
 from pdbench.data.cells import key, texts
+from pdbench.data.dataset import Dataset
 from pdbench.data.source import Source
 from pdbench.data.table import Table
 from pdbench.errors import InputError, listed
 
 FILE = "file"
-PROPERTIES = ("sample_rate_hz", "codec", "duration_s")
+DURATION = "duration_s"
+PROPERTIES = ("sample_rate_hz", "codec", DURATION)
 """Of the file as it was recorded. They are covariates: one that separates the classes is an artefact."""
+VOICED = "voiced_s"
+"""How long the voice lasts. It only serves to find short takes, and a table may lack it."""
+MEASURED = (*PROPERTIES, VOICED, *MEASURES)
 EXTRACTOR = "extractor"
 _MAKER = "pdbench"
 SIGN = f"{_MAKER} version="
@@ -22,6 +29,27 @@ _STAMP = re.compile(
     rf"{_MAKER} version=(?P<version>\d+) sample_rate=(?P<sample_rate>\d+) "
     r"pitch_floor=(?P<pitch_floor>\d+\.\d+) pitch_ceiling=(?P<pitch_ceiling>\d+\.\d+)"
 )
+
+
+class MeasuredSource(Source):
+    """The settings of a table of measures, and its takes' lengths, which set a limit for its models' input."""
+
+    lengths: tuple[tuple[float, float], ...] = Field((), exclude=True, repr=False)
+    """Per row of the table, as `lengths_in` gives them."""
+
+
+def lengths_in(table: Table) -> np.ndarray:
+    """Per row: the seconds of voice, and those of the file. NaN where the table does not say."""
+    columns = (table.match(name) for name in (VOICED, DURATION))
+    unknown = np.full(len(table.frame), np.nan)
+    return np.column_stack([table.read(column).values if column else unknown for column in columns])
+
+
+def lengths_of(data: Dataset) -> np.ndarray:
+    """As `lengths_in`, for each of a dataset's recordings."""
+    if isinstance(data.source, MeasuredSource):
+        return np.array(data.source.lengths)[data.source_rows]
+    return np.full((len(data.y), 2), np.nan)
 
 
 def stamp(extraction: dict[str, Any]) -> str:
@@ -54,20 +82,32 @@ def with_defaults(table: Table, source: Source) -> Source:
 
 def with_roles(table: Table, source: Source, trained_on: Sequence[str]) -> Source:
     """The measures are the features, and no other column is, unless it is in `keep` or was `trained_on`."""
+    lengths = lengths_in(table)
+    _refuse_short(table, lengths[:, 0])
     given = {key(name) for name in (*source.text_columns, *source.drop, *source.covariates)}
     own = [name for name in (*PROPERTIES, EXTRACTOR) if table.match(name)]
     features = {key(name) for name in (*MEASURES, *source.keep, *trained_on)} - {FILE, *own}
     covariates = [name for name in own if name != EXTRACTOR and name not in given]
     unused = [name for name in table.frame.columns if key(name) not in {*given, *features, *covariates}]
-    if others := [name for name in unused if key(name) not in (FILE, EXTRACTOR)]:
+    if others := [name for name in unused if key(name) not in (FILE, VOICED, EXTRACTOR)]:
         table.notes.append(
             f"Not used, as they are not voice measures: {listed(map(repr, others))}. "
             "List them under `covariates`, or under `keep` to make them features."
         )
-    return source.model_copy(
-        update={
-            "covariates": (*source.covariates, *covariates),
-            "drop": (*source.drop, *unused),
-            "keep": (*source.keep, *own),
-        }
-    )
+    changes: dict[str, Any] = {
+        "covariates": (*source.covariates, *covariates),
+        "drop": (*source.drop, *unused),
+        "keep": (*source.keep, *own),
+        "lengths": tuple(map(tuple, lengths.tolist())),
+    }
+    return MeasuredSource.model_construct(**dict(source) | changes)
+
+
+def _refuse_short(table: Table, voiced_seconds: np.ndarray) -> None:
+    """`extract` leaves such takes out, but tables that were extracted apart may have been put together."""
+    known = voiced_seconds[np.isfinite(voiced_seconds)]
+    if len(known) and (short := voiced_seconds < (least := length.least_in_cohort(known))).any():
+        raise InputError(
+            f"{table.row_numbers(short)}: too short: a take needs {least:.2f} s of voice to be compared with the "
+            f"other recordings, and {VOICED!r} is less. Remove such rows, or record those takes again."
+        )

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from pdbench.audio import MEASURES, recurrence
-from pdbench.audio.batch import Work, measure_all
+from pdbench.audio import recurrence
+from pdbench.audio.batch import LengthCheck, Work, measure_all
 from pdbench.audio.decoding import Recording
 from pdbench.audio.extractor import require_extra
 from pdbench.data import extracted, limits
@@ -43,8 +43,8 @@ class Folder:
         frame.insert(0, extracted.FILE, frame.index)
         return Table(frame, Notation(".", None, self.source.missing), self.notes)
 
-    def measure(self, plots: bool, log: bool = False) -> Table:
-        """The whole table. `failed` gains the recordings that cannot be measured."""
+    def measure(self, plots: bool, log: bool = False, length_check: LengthCheck | None = None) -> Table:
+        """The whole table. `failed` gains the recordings that cannot be measured, or are too short."""
         source, names = self.source, self.known.index
         if plots and len(names) > limits.PLOTTED_RECORDINGS:
             plots = False
@@ -53,15 +53,19 @@ class Folder:
             )
         work = Work(plots, source.jobs, cache_folder() / "measures" if source.cache else None, log)
         pitch = source.pitch_floor, source.pitch_ceiling
-        batch = measure_all({name: self.recordings[name] for name in names}, source.sample_rate, pitch, work)
+        recordings = {name: self.recordings[name] for name in names}
+        batch = measure_all(recordings, source.sample_rate, pitch, work, length_check)
         self.failed.update(batch.failed)
         if not batch.measured:
             raise InputError(f"no recording could be measured.\n{_lines(self.failed)}")
         table, items = self.listing(), batch.measured.values()
         frame = pd.DataFrame(
-            [(item.sample_rate, item.codec, item.seconds, *item.measures.values()) for item in items],
+            [
+                (item.sample_rate, item.codec, item.seconds, item.voiced_seconds, *item.measures.values())
+                for item in items
+            ],
             index=list(batch.measured),
-            columns=[*extracted.PROPERTIES, *MEASURES],
+            columns=extracted.MEASURED,
         )
         frame[extracted.EXTRACTOR] = extracted.stamp(batch.extractor.plain())
         table.frame = pd.concat([table.frame.loc[frame.index], frame], axis=1)
@@ -142,9 +146,7 @@ def _described(folder: Folder, manifest: Path | None, path: Path) -> Folder:
     if source.pattern:
         groups = from_pattern(folder.known.index, source.pattern, folder.failed)
         folder.known = pd.concat([folder.known.loc[groups.index], groups], axis=1)
-    names = Counter(
-        map(key, [extracted.FILE, *folder.known, *extracted.PROPERTIES, *MEASURES, extracted.EXTRACTOR])
-    )
+    names = Counter(map(key, [extracted.FILE, *folder.known, *extracted.MEASURED, extracted.EXTRACTOR]))
     if twice := [name for name, count in names.items() if count > 1]:
         raise InputError(
             f"the table would have two columns named {listed(map(repr, twice))}. "

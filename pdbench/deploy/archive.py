@@ -5,6 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 
 from pdbench.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "model.json"
 MOST_BYTES = 2**30
 MOST_MANIFEST_BYTES = 2**24
@@ -125,6 +126,14 @@ def _content(archive: zipfile.ZipFile) -> dict[str, Any]:
     if not isinstance(content, dict):
         raise ValueError("its manifest is an array")
     del content["format"]
+    return _upgraded(content, version)
+
+
+def _upgraded(content: dict[str, Any], version: int) -> dict[str, Any]:
+    """An earlier format's content, as the present format holds it."""
+    if version < 2:
+        with suppress(KeyError, TypeError):  # a damaged card is reported when it is validated
+            content["card"]["data"]["least_voiced_seconds"] = None
     return content
 
 

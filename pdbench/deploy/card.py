@@ -1,4 +1,4 @@
-"""The model card: what a model learned from, what it takes, and how well it tested. Part of format 1."""
+"""The model card: what a model learned from, what it takes, and how well it tested. Part of the bundle."""
 
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-from pdbench.audio import MEASURES
+from pdbench.audio import MEASURES, length
 from pdbench.errors import InputError, counted, listed
 from pdbench.messages import NOTICE
 
@@ -41,6 +41,8 @@ class TrainingData(Section):
     subject_pattern: str | None
     missing: list[str]
     """The data's own spellings of a missing value, such as -999."""
+    least_voiced_seconds: float | None
+    """A take with less voice is far shorter than those in training. None if their lengths are not known."""
 
 
 class Method(Section):
@@ -129,6 +131,15 @@ class Card(Section):
                 "For audio, train without those features."
             )
         return self.extraction
+
+    def too_short(self, voiced_seconds: float, file_seconds: float) -> str | None:
+        """Why a take has too little voice to be scored, if it has. Either length may be NaN, for unknown."""
+        voiced_seconds = float(np.fmin(voiced_seconds, file_seconds))
+        least, compared_with = self.data.least_voiced_seconds, "the takes that the model learned from"
+        if least is None:  # the file's length then shows how long a take was meant to be
+            least = length.least_from_files(np.array([file_seconds])) if np.isfinite(file_seconds) else 0.0
+            compared_with = f"a take that fills its {file_seconds:.1f} s"
+        return length.too_short(voiced_seconds, least, compared_with) if voiced_seconds < least else None
 
     def far_outside(self, X: np.ndarray) -> np.ndarray:
         """Per value: whether it lies far outside its feature's training range."""

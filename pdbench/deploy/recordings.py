@@ -24,6 +24,8 @@ def read(recording: Recording, card: Card, max_seconds: float = LONGEST_SECONDS)
     extractor = Extractor.of(card.require_audio())
     sound = decode(content_of(recording), max_seconds)
     vowel = analysis.vowel_of(sound, extractor)
+    if cause := card.too_short(vowel.voiced_seconds, sound.seconds):
+        raise InputError(cause)
     # A model that reads the plots needs the measures too, to tell a recording unlike any it was trained on.
     measures = analysis.measures_of(vowel, extractor)
     return Rows(
@@ -47,5 +49,5 @@ def read_folder(folder: Any, card: Card, settings: Mapping[str, Any]) -> Rows:
         if isinstance(given, DatasetCard)
         else open_folder(Path(str(given)), source)
     )
-    table = opened.measure(plots=card.reads == "recordings")
+    table = opened.measure(plots=card.reads == "recordings", length_check=card.too_short)
     return replace(tables.from_table(table, source, card), skipped=dict(sorted(opened.failed.items())))

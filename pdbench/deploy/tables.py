@@ -1,6 +1,6 @@
 """A table of features to predict from, through the same reader as a table to train on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -47,6 +47,8 @@ def from_table(table: Table, source: Source, card: Card) -> Rows:
         subjects = read_subjects(table, column, source, np.zeros(len(table.frame), int))
     extraction = extracted.extraction_of(table)
     _check_measured(extraction, table.recordings, card)
+    if extraction:
+        _check_lengths(extracted.lengths_in(table), card, table.row_numbers)
     files = table.match(extracted.FILE) if extraction else None
     names = texts(table.frame[files]).tolist() if files else None
     return Rows(_features(table, card), subjects, table.recordings, names, table.notes)
@@ -55,6 +57,7 @@ def from_table(table: Table, source: Source, card: Card) -> Rows:
 def from_dataset(data: Dataset, card: Card) -> Rows:
     """A dataset that is loaded already."""
     _check_measured(data.extraction, data.recordings, card)
+    _check_lengths(extracted.lengths_of(data), card, lambda row: f"a take of {data.subjects[row]!r}")
     table = Table(pd.DataFrame(data.X, columns=data.features), Notation(missing=tuple(card.data.missing)))
     return Rows(_features(table, card), data.subjects, data.recordings)
 
@@ -73,6 +76,15 @@ def _check_measured(extraction: dict[str, Any] | None, plots: np.ndarray | None,
             f"it was measured as {extracted.stamp(extraction)!r}, and the model's training data as "
             f"{extracted.stamp(card.extraction)!r}. Give the recordings themselves, or extract them so."
         )
+
+
+def _check_lengths(lengths: np.ndarray, card: Card, place: Callable[[int], str]) -> None:
+    causes = {
+        row: cause for row, seconds in enumerate(lengths.tolist()) if (cause := card.too_short(*seconds))
+    }
+    if causes:
+        row, others = min(causes), f" ({len(causes):,} rows in all)" if len(causes) > 1 else ""
+        raise InputError(f"{place(row)}: {causes[row]} Or leave the row out{others}.")
 
 
 def _features(table: Table, card: Card) -> np.ndarray:

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from pdbench import stats
-from pdbench.data import Dataset
+from pdbench.audio import length
+from pdbench.data import Dataset, extracted
 from pdbench.data.source import SubjectPattern
 from pdbench.deploy.card import Card, Feature, Method, TrainingData, Validation
 from pdbench.deploy.final_fit import Fitted, fit_on_all
@@ -121,4 +122,5 @@ def _training_data(data: Dataset) -> TrainingData:
         subject_column=source.subject_column,
         subject_pattern=source.subject.pattern if isinstance(source.subject, SubjectPattern) else None,
         missing=list(source.missing),
+        least_voiced_seconds=length.least_for_model(*extracted.lengths_of(data).T),
     )

@@ -25,7 +25,8 @@ def test_with_no_manifest_a_row_has_its_path_and_nothing_is_written(folder, tmp_
     (folder / "PD" / "._s01_0.wav").write_bytes(b"macOS keeps a file's attributes here")
     before = set(tmp_path.rglob("*"))
     table = pdbench.extract(folder)
-    assert list(table) == ["file", "sample_rate_hz", "codec", "duration_s", *audio.MEASURES, "extractor"]
+    first = ["file", "sample_rate_hz", "codec", "duration_s", "voiced_s"]
+    assert list(table) == [*first, *audio.MEASURES, "extractor"]
     assert table.iloc[1, :4].tolist() == ["PD/s01_0.wav", 8000, "pcm_s16le", 0.6]
     assert table.extractor[1] == "pdbench version=1 sample_rate=8000 pitch_floor=75.0 pitch_ceiling=600.0"
     alone = audio.measure(folder / "PD/s01_0.wav", audio.Extractor(8000).plain())
@@ -205,3 +206,47 @@ def test_the_output_replaces_only_an_earlier_one(folder, tmp_path):
     for floor in (75, 70):
         pdbench.extract(folder, tmp_path / "features.csv", pitch_floor=floor)
     assert "pitch_floor=70" in (tmp_path / "features.csv").read_text()
+
+
+EDITS = {
+    "a column": lambda text: text.replace("\n", ",x\n"),
+    "a label": lambda text: text.replace(",HC,", ",PD,"),
+    "the separator": lambda text: text.replace(",", ";"),
+    "a row less": lambda text: "".join(text.splitlines(keepends=True)[:-1]),
+}
+
+
+@pytest.mark.parametrize("name", ["features.csv", "copy.csv"])
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edited_output_is_left_alone(edit, name, folder, tmp_path):
+    pdbench.extract(folder, tmp_path / "features.csv", pattern=PATTERN)
+    edited = EDITS[edit]((tmp_path / "features.csv").read_text()).encode()
+    (tmp_path / name).write_bytes(edited)
+    with pytest.raises(InputError, match="left alone"):
+        pdbench.extract(folder, tmp_path / name, pattern=PATTERN)
+    assert (tmp_path / name).read_bytes() == edited
+
+
+def test_an_edit_during_the_measuring_is_kept(folder, tmp_path, monkeypatch):
+    output, real = tmp_path / "features.csv", analysis.measures_of
+    pdbench.extract(folder, output)
+    edited = EDITS["a column"](output.read_text())
+    monkeypatch.setattr(analysis, "measures_of", lambda *given: output.write_text(edited) and real(*given))
+    with pytest.raises(InputError, match="changed after pdbench wrote it"):
+        pdbench.extract(folder, output)
+    assert output.read_text() == edited
+
+
+def test_an_untouched_output_is_replaced_after_recordings_are_added(folder, tmp_path):
+    for subjects in (2, 3, 4):
+        write_cohort(folder, subjects)
+        pdbench.extract(folder, tmp_path / "features.csv")
+    assert len(pd.read_csv(tmp_path / "features.csv")) == 4
+
+
+@pytest.mark.parametrize("lacking", [[], ["voiced_s"]])
+def test_a_table_without_a_hash_is_replaced_if_it_holds_nothing_else(lacking, folder, tmp_path):
+    table = pdbench.extract(folder)
+    table.drop(columns=lacking).to_csv(tmp_path / "features.csv", index=False, lineterminator="\n")
+    pdbench.extract(folder, tmp_path / "features.csv")
+    assert (tmp_path / ".features.csv.pdbench").is_file()

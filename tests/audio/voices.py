@@ -87,7 +87,7 @@ def encoded(samples, rate, container, codec, layout="mono"):
     return content.getvalue()
 
 
-def write_cohort(folder, subjects=6, takes=1, rate=lambda label: 8000):
+def write_cohort(folder, subjects=6, takes=1, rate=lambda label: 8000, seconds=0.6):
     """FOLDER/PD/s01_0.wav and so on. Odd subjects are patients, with a rougher voice. Gives a manifest's rows."""
     rows = []
     for subject in range(subjects):
@@ -95,7 +95,7 @@ def write_cohort(folder, subjects=6, takes=1, rate=lambda label: 8000):
         (folder / label).mkdir(parents=True, exist_ok=True)
         for take in range(takes):
             name, rough = f"{label}/s{subject:02}_{take}.wav", 0.003 + 0.002 * (subject % 2 + subject % 3)
-            voice = vowel(110 + 7 * subject, 0.6, rate(label), rough, seed=10 * subject + take)
+            voice = vowel(110 + 7 * subject, seconds, rate(label), rough, seed=10 * subject + take)
             (folder / name).write_bytes(wav(voice.samples, rate(label)))
             rows.append({"file": name, "subject": f"{subject:03}", "label": label, "age": 50.5 + subject})
     return rows

@@ -32,8 +32,8 @@ def test_a_bundle_opens_after_it_is_zipped_again_and_saves_to_the_same_bytes(for
 
 
 def test_a_newer_format(tmp_path):
-    with pytest.raises(InputError, match="newer pdbench wrote it, in format 2"):
-        load_model(zipped(tmp_path / "model", {"model.json": '{"format": 2, "x": {"$array": 3}}'}))
+    with pytest.raises(InputError, match="newer pdbench wrote it, in format 3"):
+        load_model(zipped(tmp_path / "model", {"model.json": '{"format": 3, "x": {"$array": 3}}'}))
 
 
 @pytest.mark.parametrize("content", [b"", b"a,b\n1,2\n", pickle.dumps({"a": 1})])

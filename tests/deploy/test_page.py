@@ -13,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from scipy.io import wavfile
 
 import pdbench
+from tests.audio.voices import clipped, speech
 from tests.deploy.services import TOKEN, serving
 from tests.deploy.voices import vowel, wav
 
@@ -124,6 +125,18 @@ def test_silence_and_a_denied_microphone(phone, audio_service, allowed, message)
         expect(page.get_by_role("alert")).to_contain_text(message, timeout=15_000)
         expect(page.locator("#record")).to_be_enabled()
         look(page, message.split()[-1])
+
+
+def test_bad_sound_gets_its_cause_and_no_score(phone, audio_service):
+    with phone(audio_service.url, np.tile(speech(48_000), 4)) as page:
+        page.tap("#record")
+        expect(page.get_by_role("alert")).to_contain_text("Speech: ", timeout=20_000)
+        expect(page.locator("#result")).to_be_hidden()
+        look(page, "speech")
+        loud = wav(0.5 * clipped(vowel(), 4))
+        page.set_input_files("#file", {"name": "a.wav", "mimeType": "audio/wav", "buffer": loud})
+        expect(page.get_by_role("alert")).to_contain_text("Clipped: ")
+        expect(page.locator("#result")).to_be_hidden()
 
 
 def test_plain_http_with_a_token_still_takes_uploads(phone, listener):
