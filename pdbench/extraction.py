@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from pdbench.data.cells import looks_numeric
-from pdbench.data.extracted import SIGN
+from pdbench.data.extracted import SIGN, VOICED
 from pdbench.data.folder import manifest_path, open_folder
 from pdbench.data.reader import about
 from pdbench.data.source import Source
@@ -15,7 +15,7 @@ from pdbench.errors import InputError
 from pdbench.files import expanded
 from pdbench.messages import say
 from pdbench.report.escaping import for_csv
-from pdbench.report.writing import check_replaceable, check_writable, write_file
+from pdbench.report.writing import check_replaceable, check_writable, is_unchanged, write_recorded
 
 
 def extract(
@@ -28,8 +28,9 @@ def extract(
     """Measure every recording under a folder: a row for each, which `pdbench.load` accepts.
 
     The settings are `manifest`, `pattern`, `sample_rate`, `cache` and the other fields of `Source`. Nothing is
-    written but the CSV file `output`, if it is given, and the cache, if it is set. A recording that cannot be
-    measured has no row: it is named on standard error, and `attrs["failed"]` maps its name to the cause.
+    written but the CSV file `output` and its hash, if it is given, and the cache, if it is set. An earlier output
+    is replaced only if it was not edited. A recording that cannot be measured has no row: it is named on standard
+    error, and `attrs["failed"]` maps its name to the cause.
     """
     path, target = expanded(folder), None if output is None else expanded(output)
     with about(folder):
@@ -45,7 +46,8 @@ def extract(
         say(message)
     frame = table.frame.reset_index(drop=True)
     if target:
-        write_file(target, _as_csv(frame).encode())
+        _check_no_edit_is_lost(target, frame)
+        write_recorded(target, _as_csv(frame).encode())
     frame.attrs["failed"] = dict(sorted(found.failed.items()))
     return frame
 
@@ -58,6 +60,25 @@ def _check_target(target: Path, manifest: Path | None) -> None:
     if manifest and target.exists() and target.samefile(manifest):
         raise InputError(f"{target}: this is the manifest, which would be lost. Choose another output.")
     check_replaceable(target, SIGN.encode(), "table that pdbench extracted")
+    if is_unchanged(target) is False:
+        raise _left_alone(target, "was changed after pdbench wrote it")
+
+
+def _check_no_edit_is_lost(target: Path, frame: pd.DataFrame) -> None:
+    """After the measuring, during which the file may have been saved again."""
+    _check_target(target, None)
+    if target.is_file() and is_unchanged(target) is None:
+        # A copy has no hash beside it. It can still be replaced if it says nothing but what the new table says.
+        same = [_as_csv(table).encode() for table in (frame, frame.drop(columns=VOICED))]
+        if target.read_bytes() not in (b"", *same):
+            raise _left_alone(target, "differs from the new table, and may have been edited")
+
+
+def _left_alone(target: Path, cause: str) -> InputError:
+    return InputError(
+        f"{target} {cause}, so it is left alone. Choose another output, or delete the file if you need nothing "
+        "in it. To keep your own columns and labels in every output, put them in the manifest."
+    )
 
 
 def _as_csv(frame: pd.DataFrame) -> str:

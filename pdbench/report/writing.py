@@ -42,6 +42,29 @@ def check_replaceable(path: Path, sign: bytes, kind: str) -> None:
                     )
 
 
+def write_recorded(path: Path, content: bytes) -> None:
+    """Write the file, and beside it a hidden one with its hash, by which `is_unchanged` knows it again."""
+    with _explained(path):
+        # Both hashes are listed first, so that an interrupted run can be run again.
+        replaced = [path.read_bytes()] if path.is_file() else []
+        write_file(_record(path), "\n".join(map(_hash, [content, *replaced])).encode())
+        write_file(path, content)
+        write_file(_record(path), _hash(content).encode())
+
+
+def is_unchanged(path: Path) -> bool | None:
+    """Whether the file is as `write_recorded` left it. None if there is no such file, or no hash of it."""
+    with _explained(path):
+        if not (path.is_file() and path.stat().st_size and _record(path).is_file()):
+            return None
+        return _hash(path.read_bytes()).encode() in _record(path).read_bytes().split()
+
+
+def _record(path: Path) -> Path:
+    file = path.resolve()
+    return file.with_name(f".{file.name}.pdbench")
+
+
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Replace an earlier export. The folder may hold a paper's references.bib, or an edited table.
 
