@@ -45,7 +45,10 @@ def _rippled_share(frames: np.ndarray, shifted: np.ndarray) -> float:
     # A voice's own waveform can have flat tops too, but their height then changes with its loudness.
     height = np.abs(frames)
     tops = np.mean(height, axis=1, where=height >= 0.6 * height.max(axis=1, keepdims=True))
-    fixed_height = _spread(np.ptp(shifted, axis=1)) > 1.5 * _spread(tops) + 0.005
+    chance = 0.15 / np.sqrt(
+        len(frames)
+    )  # by which two such spreads can differ in a sound that is not clipped
+    fixed_height = _spread(np.ptp(shifted, axis=1)) > 1.2 * _spread(tops) + chance
     # The heaviest clipping hides the loudness too, but its sides are steep. For a sine this ratio is 0.43.
     _, sides, top = np.bincount(np.digitize(height.ravel(), np.median(tops) * np.array([0.3, 0.7])))
     if not (fixed_height or sides < 0.3 * top):

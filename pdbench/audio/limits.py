@@ -14,7 +14,7 @@ SILENT_PEAK = 2e-4
 LOUD = 0.1
 """A frame counts as part of the voice from this share of the loud frames' level, so −20 dB."""
 CLIPPED_SHARE = 0.7
-"""Of the loud frames. Three recordings of iyer2023 are clipped in part, the worst in 60% of its frames."""
+"""Of the loud frames. Three recordings of iyer2023 are clipped in part, the worst in 63% of its frames."""
 SPEECH_CHANGE_DB = 4.2
 HELD_SHARE = 0.5
 """Speech changes its spectrum by more than `SPEECH_CHANGE_DB`, and holds less than this share of its voice."""

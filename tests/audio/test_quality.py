@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from pdbench import InputError, audio
-from pdbench.audio import analysis
+from pdbench.audio import analysis, limits
+from pdbench.audio.clipping import clipped_share
 from pdbench.audio.decoding import Sound, decode, resampled
 from tests.audio.voices import clipped, encoded, public_sounds, speech, vowel, wav
 
@@ -62,6 +63,11 @@ def test_clipping_of_one_side_is_refused_and_of_one_moment_is_not():
     voice = 2 * vowel(seconds=2).samples
     assert cause(np.minimum(voice, 0.3)) == "clipped"
     assert cause(np.clip(voice * np.where(TIME < 0.3, 5, 0.8), -1, 1)) is None
+
+
+def test_short_vowels_with_flat_tops_of_their_own_are_not_clipped_by_chance():
+    voices = (vowel(130 + seed / 2, 0.6, jitter=0.007, seed=seed).samples for seed in range(300))
+    assert max(clipped_share(voice, 8000) for voice in voices) < limits.CLIPPED_SHARE
 
 
 @pytest.mark.parametrize("second_harmonic", [0, 0.3])
