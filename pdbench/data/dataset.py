@@ -35,6 +35,8 @@ class Dataset:
     """Plain JSON data for reports: title, description, source, licence, citation, bibtex, notes."""
     recordings: np.ndarray | None = None
     """For a folder, an object array: each recording's recurrence plots, as `pdbench.audio.plots` gives them."""
+    lengths: np.ndarray | None = None
+    """For measures that pdbench extracted, per recording: the seconds of voice, and those of the file."""
     extraction: dict[str, Any] | None = None
     """For measures that pdbench extracted: the extractor's version and settings, as plain JSON data."""
     source: Source = field(default_factory=Source)
@@ -97,4 +99,5 @@ class Dataset:
             covariates=self.covariates.iloc[rows] if self.covariates.shape[1] else self.covariates,
             rows=self.source_rows[rows],
             recordings=None if self.recordings is None else self.recordings[rows],
+            lengths=None if self.lengths is None else self.lengths[rows],
         )

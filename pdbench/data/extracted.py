@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
 
 from pdbench.audio import MEASURES, length
 from pdbench.data.cells import key, texts
@@ -31,13 +30,6 @@ _STAMP = re.compile(
 )
 
 
-class MeasuredSource(Source):
-    """The settings of a table of measures, and its takes' lengths, which set a limit for its models' input."""
-
-    lengths: tuple[tuple[float, float], ...] = Field((), exclude=True, repr=False)
-    """Per row of the table, as `lengths_in` gives them."""
-
-
 def lengths_in(table: Table) -> np.ndarray:
     """Per row: the seconds of voice, and those of the file. NaN where the table does not say."""
     columns = (table.match(name) for name in (VOICED, DURATION))
@@ -47,9 +39,7 @@ def lengths_in(table: Table) -> np.ndarray:
 
 def lengths_of(data: Dataset) -> np.ndarray:
     """As `lengths_in`, for each of a dataset's recordings."""
-    if isinstance(data.source, MeasuredSource):
-        return np.array(data.source.lengths)[data.source_rows]
-    return np.full((len(data.y), 2), np.nan)
+    return np.full((len(data.y), 2), np.nan) if data.lengths is None else data.lengths
 
 
 def stamp(extraction: dict[str, Any]) -> str:
@@ -82,8 +72,7 @@ def with_defaults(table: Table, source: Source) -> Source:
 
 def with_roles(table: Table, source: Source, trained_on: Sequence[str]) -> Source:
     """The measures are the features, and no other column is, unless it is in `keep` or was `trained_on`."""
-    lengths = lengths_in(table)
-    _refuse_short(table, lengths[:, 0])
+    _refuse_short(table, lengths_in(table)[:, 0])
     given = {key(name) for name in (*source.text_columns, *source.drop, *source.covariates)}
     own = [name for name in (*PROPERTIES, EXTRACTOR) if table.match(name)]
     features = {key(name) for name in (*MEASURES, *source.keep, *trained_on)} - {FILE, *own}
@@ -94,13 +83,12 @@ def with_roles(table: Table, source: Source, trained_on: Sequence[str]) -> Sourc
             f"Not used, as they are not voice measures: {listed(map(repr, others))}. "
             "List them under `covariates`, or under `keep` to make them features."
         )
-    changes: dict[str, Any] = {
+    changes = {
         "covariates": (*source.covariates, *covariates),
         "drop": (*source.drop, *unused),
         "keep": (*source.keep, *own),
-        "lengths": tuple(map(tuple, lengths.tolist())),
     }
-    return MeasuredSource.model_construct(**dict(source) | changes)
+    return source.model_copy(update=changes)
 
 
 def _refuse_short(table: Table, voiced_seconds: np.ndarray) -> None:

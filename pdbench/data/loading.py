@@ -75,8 +75,11 @@ class Request:
             not_voice = set(map(key, (*self.given.read.covariates, *self.given.dropped)))
         dataset, findings = assemble(table, source, self.name, features, not_voice)
         recordings = None if table.recordings is None else table.recordings[dataset.source_rows]
+        lengths = extracted.lengths_in(table)[dataset.source_rows] if extraction else None
         credit = self.given.credit() if isinstance(self.given, Card) else {"title": self.name}
-        return replace(dataset, card=credit, recordings=recordings, extraction=extraction), findings
+        return replace(
+            dataset, card=credit, recordings=recordings, lengths=lengths, extraction=extraction
+        ), findings
 
 
 def request(given: Loadable, settings: Mapping[str, Any]) -> Request:

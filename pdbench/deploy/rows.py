@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pdbench.data import Dataset
+from pdbench.data.limits import LARGEST_VALUE
 from pdbench.deploy.card import Card
 from pdbench.errors import InputError
-
-LARGEST = 1e30  # trees and networks compute in float32
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +40,7 @@ def check_values(X: np.ndarray, card: Card, place: Callable[[int, int], str]) ->
         "the value is missing, and the model was neither trained nor tested with missing values. Fill it in"
     )
     for faulty, cause in (
-        (np.abs(X) > LARGEST, "the value is infinite or too large. Correct it"),
+        (np.abs(X) > LARGEST_VALUE, "the value is infinite or too large. Correct it"),
         (missing & missing.all(axis=1, keepdims=True), "every feature in this row is missing. Fill them in"),
         (missing & (not card.accepts_missing), untested),
     ):
