@@ -17,6 +17,7 @@ AUDITS = ("hybrid_lstm_gru", "pso_mlp", "graph_lstm", "mrmr_lstm_rf", "rnn_sh", 
 LEADERBOARDS = [(recipe, "oxford") for recipe in (*AUDITS, "classical", "all_models")]
 LEADERBOARDS += [("classical", dataset) for dataset in ("naranjo2016", "sakar2013", "sakar2018")]
 LEADERBOARDS += [("mrmr_lstm_rf", "sakar2018"), ("rnn_sh_audio", "iyer2023")]
+# Each paper's row is the model that the paper itself puts forward, at the size that it gives.
 HEADLINES = [
     ("Rehman 2023, LSTM-GRU", "hybrid_lstm_gru", "minmax+ros+lstm_gru", "accuracy", "resampled_first"),
     (
@@ -28,13 +29,7 @@ HEADLINES = [
     ),
     ("Haldar 2016, swarm network", "pso_mlp", "minmax+pso_mlp", "accuracy", "rows"),
     ("Nasser 2021, mRMR and LSTM †", "mrmr_lstm_rf", "minmax+mrmr(k=0.25)+lstm(layers=2)", "auc", "rows"),
-    (
-        "Fujita 2021, RNN-SH †",
-        "rnn_sh",
-        "minmax+ros+rnn_sh(activation=tanh,layers=1)",
-        "accuracy",
-        "subjects",
-    ),
+    ("Fujita 2021, RNN-SH †", "rnn_sh", "minmax+ros+rnn_sh_256", "accuracy", "subjects"),
 ]
 # Cut, so that the whole takes under half an hour on two cores.
 REPEATS = {("classical", "sakar2018"): 2, ("mrmr_lstm_rf", "sakar2018"): 2}
@@ -101,7 +96,9 @@ def main(only):
             continue
         overrides = {"cv.repeats": REPEATS[recipe, dataset]} if (recipe, dataset) in REPEATS else {}
         try:
-            board = pdbench.run(recipe, dataset=dataset, overrides=overrides, results=RUNS, device="cpu")
+            # A folder for each recipe, or its tests would also count the settings of the recipes before it.
+            folder = RUNS / recipe
+            board = pdbench.run(recipe, dataset=dataset, overrides=overrides, results=folder, device="cpu")
         except pdbench.InputError as error:
             print(f"{recipe} on {dataset} is skipped: {error}", file=sys.stderr)
         else:

@@ -25,3 +25,7 @@ paper:
       model: graph_lstm
       scores: {accuracy: 0.912, f1: 0.850, mcc: 0.352}
       source: section 5.3
+    - steps: [minmax, lda, sparse_autoencoder]
+      model: graph_lstm
+      scores: {accuracy: 0.935}
+      source: section 5.3, in the comparison with PCA

@@ -1,6 +1,6 @@
 description: Haldar's swarm-trained network, against the same network trained by gradient.
 dataset: oxford
-steps: [minmax]
+steps: [minmax]  # to between 0 and 1, as in section II
 models:
   - pso_mlp
   - pso_mlp: {finetune: 100}
