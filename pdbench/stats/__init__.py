@@ -10,7 +10,7 @@ from pdbench.stats.inputs import COVARIATES, MAJORITY, Cohort, Design, Predictio
 from pdbench.stats.metrics import METRICS, scores
 from pdbench.stats.mistakes import subject_mistakes
 from pdbench.stats.subjects import subject_means
-from pdbench.stats.winner import Winner
+from pdbench.stats.winner import Attempt, Winner
 
 __all__ = [
     "COLUMNS",
@@ -18,6 +18,7 @@ __all__ = [
     "MAJORITY",
     "METRICS",
     "AcrossDatasets",
+    "Attempt",
     "Cohort",
     "Comparison",
     "Design",

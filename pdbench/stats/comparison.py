@@ -1,11 +1,12 @@
 """One table of entries: their scores, ranks and tests, the winner and the verdict."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from pdbench.stats.checks import check
 from pdbench.stats.concordance import aucs
 from pdbench.stats.inputs import COVARIATES, MAJORITY, Cohort, Design, Predictions
 from pdbench.stats.intervals import estimates
@@ -13,7 +14,7 @@ from pdbench.stats.metrics import ESTIMATES, METRICS, row_scores
 from pdbench.stats.significance import ALPHA, p_values, permutation_p
 from pdbench.stats.subjects import Panel, comparable
 from pdbench.stats.verdict import verdict
-from pdbench.stats.winner import Winner, corrected_auc, objection
+from pdbench.stats.winner import Attempt, Winner, corrected_auc, objection
 
 COLUMNS = (
     "entry",
@@ -44,17 +45,29 @@ class Comparison:
     verdict: str
 
 
-def compare(cohort: Cohort, entries: Mapping[str, Predictions], design: Design) -> Comparison:
-    """Score, rank and test the entries. The result does not depend on their order."""
+def compare(
+    cohort: Cohort,
+    entries: Mapping[str, Predictions],
+    design: Design,
+    others: Sequence[Attempt] = (),
+    runs: int = 1,
+) -> Comparison:
+    """Score, rank and test the entries. The result does not depend on their order.
+
+    `others` are further settings that were tried on these subjects. They get no row, but they count in the
+    corrections for the number of entries, and in the winner's corrected AUC. `runs` is the number of separate
+    runs in which all these were tried.
+    """
     if not entries:
         return Comparison(
             pd.DataFrame(columns=list(COLUMNS)), None, "No entry has finished. There is nothing to rank."
         )
+    check(cohort, entries, design)
     panel = Panel.of(cohort, entries, design)
     columns = estimates(panel)
     order = ranking(panel, columns)
     leader = next((int(index) for index in order if panel.candidates[index]), None)
-    columns |= p_values(panel, leader)
+    columns |= p_values(panel, leader, len(others), runs)
     columns |= _recording_scores(cohort, entries, panel) | _permutation_tests(entries, panel)
     columns["auc_pooled"] = panel.mean(aucs(panel.label, panel.probability))
 
@@ -70,9 +83,10 @@ def compare(cohort: Cohort, entries: Mapping[str, Predictions], design: Design) 
 
     winner, why_not = None, None
     if leader is not None and not (why_not := objection(panel, leader)):
-        winner = Winner(panel.names[leader], float(panel.auc[leader]), corrected_auc(panel))
+        winner = Winner(panel.names[leader], float(panel.auc[leader]), corrected_auc(panel, others))
     varying = [str(name) for name, values in cohort.covariates.items() if values.nunique() > 1]
-    return Comparison(table, winner, verdict(table, panel.class_sizes, design, winner, why_not, varying))
+    text = verdict(table, panel.class_sizes, design, winner, why_not, varying, len(others))
+    return Comparison(table, winner, text)
 
 
 def ranking(panel: Panel, scores: Mapping[str, np.ndarray]) -> np.ndarray:

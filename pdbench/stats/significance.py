@@ -27,11 +27,11 @@ def upper_tail(z: np.ndarray) -> np.ndarray:
     return np.array([math.erfc(value / math.sqrt(2)) / 2 for value in z])
 
 
-def holm(p: np.ndarray) -> np.ndarray:
-    """Holm's correction for the number of p-values. NaNs stay, and do not count."""
+def holm(p: np.ndarray, others: int = 0) -> np.ndarray:
+    """Holm's correction for the number of p-values, and for `others` that count as 1. NaNs do not count."""
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     corrected = np.full(len(p), np.nan)
-    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1))
+    corrected[order] = np.maximum.accumulate(p[order] * (np.arange(len(order), 0, -1) + others))
     return np.minimum(corrected, 1)
 
 
@@ -67,20 +67,31 @@ def _trusted(rho: np.ndarray, panel: Panel) -> np.ndarray:
     return np.maximum(rho, 0) * rarer / (rarer + 1)
 
 
-def p_values(panel: Panel, leader: int | None) -> dict[str, np.ndarray]:
+def run_factor(runs: int) -> int:
+    """By how much p-values are multiplied when settings were tried in so many separate runs.
+
+    A user can stop at the first run that gives a finding. Counting the entries is not enough then: run k may
+    err at a rate of α / k, and those rates add up without limit. With this factor they add up to 2 ln 2 · α.
+    """
+    return 2 * runs - 1
+
+
+def p_values(panel: Panel, leader: int | None, others: int = 0, runs: int = 1) -> dict[str, np.ndarray]:
     """Per entry: one-sided p-values, each corrected for its number of tests; NaN where there is no test.
 
     `p_chance` and `p_covariates` ask if the entry beats those; `p_best` if it is worse than `leader`.
+    `others` is how many more entries were tried than the panel holds, and `runs` in how many separate runs.
     """
+    factor = run_factor(runs)
     majority, covariates = panel.named(MAJORITY), panel.named(COVARIATES)
-    p_chance = holm(np.where(majority, np.nan, upper_tail(chance_z(panel))))
+    p_chance = holm(factor * np.where(majority, np.nan, upper_tail(chance_z(panel))), others)
     p_covariates, p_best = np.full((2, len(panel.names)), np.nan)
     if covariates.any():
         z = paired(panel, int(covariates.argmax())).z
-        p_covariates = holm(np.where(panel.candidates, upper_tail(z), np.nan))
+        p_covariates = holm(factor * np.where(panel.candidates, upper_tail(z), np.nan), others)
     if leader is not None:
         # Any entry could have come first, so every ordered pair counts as a test, not only the leader's.
-        m = int(panel.candidates.sum())
+        m = int(panel.candidates.sum()) + others
         p_best = np.minimum(upper_tail(-paired(panel, leader).z) * m * (m - 1), 1)
         p_best[leader] = 1
         # The leader has already been tested against each baseline, in a family that covers its being picked.

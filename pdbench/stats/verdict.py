@@ -5,13 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from pdbench.errors import listed
+from pdbench.errors import counted, listed
 from pdbench.stats.inputs import COVARIATES, MAJORITY, Design
 from pdbench.stats.winner import Winner
 
 Row = dict[Any, Any]
 
 _POOLED = "the AUC is pooled over leave-one-subject-out fits, which biases it down"
+_WEAK = 0.6
+"""Covariates with a lower AUC explain little, however poor the voice's own AUC is."""
 
 
 def verdict(
@@ -21,8 +23,13 @@ def verdict(
     winner: Winner | None,
     objection: str | None,
     names: Sequence[str] = (),
+    others: int = 0,
 ) -> str:
-    """Describe a ranked table. `objection` says why there is no winner, and `names` are the covariates'."""
+    """Describe a ranked table.
+
+    `objection` says why there is no winner, `names` are the covariates', and `others` counts the settings that
+    were tried on these subjects but are not in the table.
+    """
     rows = {row["entry"]: row for row in table.to_dict("records")}
     majority, covariates = rows.pop(MAJORITY, None), rows.pop(COVARIATES, None)
     if rows and not min(class_sizes):
@@ -41,8 +48,13 @@ def verdict(
 
     subjects = f"{sum(class_sizes):,} {'external ' if design == 'external' else ''}subjects"
     confounded = covariates is not None and _confounded(voice, covariates)
-    finding = [_against_chance(voice, subjects), _top(voice, winner) + _permuted(voice)]
-    caveats = _against_leader(voice, objection)
+    finding = [
+        _against_chance(voice, subjects, others),
+        _top(voice, winner, others) + _permuted(voice, others),
+    ]
+    caveats = _against_leader(voice)
+    if objection and len(voice) + others > 1:
+        caveats.append(objection)
     if covariates and confounded:
         return _sentences([_covariates_suffice(voice[0], covariates)], finding, caveats + pooled)
     if covariates:
@@ -87,31 +99,35 @@ def _share(count: int, total: int, one: str, many: str) -> str:
     return f"{count} of the {total} entries {one if count == 1 else many}"
 
 
-def _against_chance(voice: list[Row], subjects: str) -> str:
+def _against_chance(voice: list[Row], subjects: str, others: int) -> str:
     better = _count(voice, "beats_chance")
+    tried = f"{counted(others, 'other setting')} tried on these subjects"
     if len(voice) == 1:
         claim = "is better than chance" if better else "cannot be told from chance"
-        return f"on {subjects}, {voice[0]['entry']} {claim}"
+        return f"on {subjects}, {voice[0]['entry']} {claim}" + (f", allowing for {tried}" if others else "")
     verbs = ("is better than", "are better than") if better else ("can be told from",) * 2
-    return f"on {subjects}, {_share(better, len(voice), *verbs)} chance, allowing for their number"
+    allowed = f"their number and for {tried}" if others else "their number"
+    return f"on {subjects}, {_share(better, len(voice), *verbs)} chance, allowing for {allowed}"
 
 
-def _top(voice: list[Row], winner: Winner | None) -> str:
+def _top(voice: list[Row], winner: Winner | None, others: int) -> str:
+    picked = ""
+    if winner and len(voice) + others > 1:
+        picked = f", or {winner.corrected_auc:.2f} once corrected for having been picked"
     if len(voice) == 1:
-        return f"it scores {_auc(voice[0])}"
+        return f"it scores {_auc(voice[0])}{picked}"
     if winner is None:
         return f"the highest AUC is {_span(voice[0], 'auc')}"
-    picked = f"or {winner.corrected_auc:.2f} once corrected for having been picked"
-    return f"the highest is {winner.name}, with {_auc(voice[0])}, {picked}"
+    return f"the highest is {winner.name}, with {_auc(voice[0])}{picked}"
 
 
-def _permuted(voice: list[Row]) -> str:
+def _permuted(voice: list[Row], others: int) -> str:
     if not voice[0]["permutations"] or pd.isna(p := voice[0]["p_permutation"]):
         return ""
-    return f", and its {'uncorrected ' if len(voice) > 1 else ''}permutation p-value is {p:.2g}"
+    return f", and its {'uncorrected ' if len(voice) + others > 1 else ''}permutation p-value is {p:.2g}"
 
 
-def _against_leader(voice: list[Row], objection: str | None) -> list[str]:
+def _against_leader(voice: list[Row]) -> list[str]:
     others = voice[1:]
     if not others:
         return []
@@ -125,7 +141,7 @@ def _against_leader(voice: list[Row], objection: str | None) -> list[str]:
         clause = f"of the other {len(others)} entries, {tied} cannot be told from it"
     else:
         clause = "every other entry is worse"
-    return [clause, objection] if objection else [clause]
+    return [clause]
 
 
 def _confounded(voice: list[Row], covariates: Row) -> bool:
@@ -133,7 +149,7 @@ def _confounded(voice: list[Row], covariates: Row) -> bool:
     if _count(voice, "beats_covariates"):
         return False
     halfway = (voice[0]["auc"] + 0.5) / 2
-    return bool(covariates["auc_low"] > 0.5 or covariates["auc"] >= min(halfway, voice[0]["auc"]))
+    return bool(covariates["auc_low"] > 0.5 or covariates["auc"] >= max(halfway, _WEAK))
 
 
 def _covariates_suffice(leader: Row, covariates: Row) -> str:

@@ -1,5 +1,6 @@
 """The first-ranked entry, and what is left of its AUC once its luck in being picked is taken out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,7 +14,7 @@ RESAMPLES = 1000
 SMALL = 50
 """A cohort is small if its rarer class has fewer subjects than this."""
 
-# These, and the constants of `_scale` and `_training_luck`, were set by simulation.
+# These, and the constants of `attempts` and `_training_luck`, were set by simulation.
 _STEP = 0.5
 # Leave-one-subject-out needs less than folds, as pooling has already lowered its AUCs.
 _LUCK_OF_ONE_REPEAT = {"folds": 2.0, "loso": 1.6, "external": 1.2}
@@ -28,6 +29,17 @@ class Winner:
     corrected_auc: float
 
 
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """What the winner's correction needs to know of an entry. It does not depend on the entry's folds."""
+
+    auc: float
+    influence: np.ndarray
+    """Per subject: how far the AUC would move if the subject counted twice."""
+    instability: float
+    """How much a subject's probability changes with the training set. NaN if one repeat cannot show that."""
+
+
 def objection(panel: Panel, leader: int) -> str | None:
     """Why the leader may not be named the winner, as a clause; None if it may."""
     if panel.repeats[leader] == 1 and min(panel.class_sizes) < SMALL:
@@ -39,43 +51,60 @@ def objection(panel: Panel, leader: int) -> str | None:
     return None
 
 
-def corrected_auc(panel: Panel) -> float:
-    """The AUC to expect of the first-ranked candidate on new subjects.
+def attempts(panel: Panel) -> list[Attempt]:
+    """The panel's entries that have an AUC, baselines aside."""
+    # Resampling overstates the noise where each subject is in few pairs.
+    controls, patients = panel.class_sizes
+    pairs = np.bincount(panel.entry, panel.placements[1].sum(-1) / 2)
+    sparsity = ratio(controls * patients / (controls + patients), pairs)
+    influence = panel.mean(panel.influence) / np.sqrt(1 + 4 * sparsity)[:, None]
+
+    probability = panel.probability
+    between = panel.mean((probability - panel.mean(probability)[panel.entry]) ** 2).mean(-1)
+    disagreement = ratio(between * panel.repeats, (panel.repeats - 1) * panel.mean(probability.var(-1)))
+    # With more folds, two repeats' training sets overlap more, and show less of what a new one would change.
+    instability = (panel.folds - 1) * disagreement
+    return [
+        Attempt(float(panel.auc[entry]), influence[entry], float(instability[entry]))
+        for entry in np.flatnonzero(panel.candidates)
+    ]
+
+
+def corrected_auc(panel: Panel, others: Sequence[Attempt] = ()) -> float:
+    """The AUC to expect on new subjects of the first-ranked candidate, if the `others` were tried as well.
+
+    Another attempt may have scored higher than this leader. A truly better one must not raise the leader's
+    figure, so the correction is also made without those, and the lower result is given.
+    """
+    shown = attempts(panel)
+    leading, tried = max(attempt.auc for attempt in shown), [*shown, *others]
+    corrected = _corrected(tried, panel)
+    if len(beaten := [attempt for attempt in tried if attempt.auc <= leading]) < len(tried):
+        corrected = min(corrected, _corrected(beaten, panel))
+    return float(np.clip(corrected, 0, leading))
+
+
+def _corrected(tried: Sequence[Attempt], panel: Panel) -> float:
+    """The AUC to expect of the best attempt.
 
     Bootstrap bias correction (Tsamardinos, Greasidou and Borboudakis, 2018) picks the best entry on each
     resample of the subjects, and scores it on those left out. To first order, a resample moves the AUCs by
     some d, and the subjects left out move them by −d. Here the pick is made at AUC + step · d and scored at
     AUC − d / step. Those two are uncorrelated for any step, and a small one keeps the pick near the real one.
     """
-    auc = panel.auc[panel.candidates]
-    influence = (panel.mean(panel.influence) * _scale(panel)[:, None])[panel.candidates]
+    auc = np.array([attempt.auc for attempt in tried])
+    influence = np.array([attempt.influence for attempt in tried]) * np.sqrt(_training_luck(tried, panel))
     moves = _resamples(*panel.class_sizes) @ influence.T[np.argsort(panel.label, kind="stable")]
     picked = (auc + _STEP * moves).argmax(-1)
-    held_out = (auc - moves / _STEP)[np.arange(RESAMPLES), picked]
-    return float(np.clip(held_out.mean(), 0, auc.max()))
+    return float((auc - moves / _STEP)[np.arange(RESAMPLES), picked].mean())
 
 
-def _scale(panel: Panel) -> np.ndarray:
-    """Per entry: the AUC's real standard error, over the one that resampling stored predictions shows.
-
-    Resampling misses the luck of training, and overstates the noise where each subject is in few pairs.
-    """
-    controls, patients = panel.class_sizes
-    pairs = np.bincount(panel.entry, panel.placements[1].sum(-1) / 2)
-    sparsity = ratio(controls * patients / (controls + patients), pairs)
-    return np.sqrt(_training_luck(panel) / (1 + 4 * sparsity))
-
-
-def _training_luck(panel: Panel) -> float:
-    """The factor by which training raises the variance: more where a subject's repeats disagree more."""
-    probability = panel.probability
-    between = panel.mean((probability - panel.mean(probability)[panel.entry]) ** 2).mean(-1)
-    unsteady = ratio(between * panel.repeats, (panel.repeats - 1) * panel.mean(probability.var(-1)))
-    unsteady = unsteady[panel.candidates & ~np.isnan(unsteady)]
-    if panel.design != "folds" or not unsteady.size:
+def _training_luck(tried: Sequence[Attempt], panel: Panel) -> float:
+    """The factor by which training raises the variance that resampling stored predictions shows."""
+    known = [attempt.instability for attempt in tried if not np.isnan(attempt.instability)]
+    if panel.design != "folds" or not known:
         return _LUCK_OF_ONE_REPEAT[panel.design]
-    # With more folds, two repeats' training sets overlap more, and show less of what a new one would change.
-    return min(1.2 + 0.6 * (panel.folds - 1) * float(unsteady.mean()), 2.5)
+    return min(1.2 + 0.6 * float(np.mean(known)), 2.5)
 
 
 @lru_cache(maxsize=1)

@@ -146,3 +146,15 @@ def test_a_large_cohort_needs_little_memory():
 def test_importing_loads_no_heavy_library():
     code = "import sys, pdbench.stats; print([name for name in ('sklearn', 'scipy') if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+@pytest.mark.parametrize(("voice", "covariates"), [(-1.5, -1), (-1, 0)])
+def test_covariates_that_predict_nothing_are_not_said_to_do_as_well_as_the_voice(voice, covariates):
+    cohort = cohort_of(60, 60)
+    result = compare(
+        cohort, {"m": noisy(cohort, voice, 0), COVARIATES: noisy(cohort, covariates, 1)}, "folds"
+    )
+    auc = result.table.set_index("entry")["auc"]
+    assert auc["m"] < auc[COVARIATES] < 0.6
+    assert "as well as" not in result.verdict
+    assert "m cannot be told from chance" in result.verdict

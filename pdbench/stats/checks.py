@@ -1,0 +1,109 @@
+"""Refusing a cohort or predictions from which the statistics would be wrong."""
+
+from collections.abc import Mapping
+from typing import get_args
+
+import numpy as np
+
+from pdbench.errors import InputError, unknown
+from pdbench.stats.inputs import Cohort, Design, Predictions
+
+
+def check(cohort: Cohort, entries: Mapping[str, Predictions], design: Design) -> None:
+    """Raise an `InputError` that names the first fault. Each array is read a few times, and never sorted."""
+    if design not in get_args(Design):
+        raise InputError(unknown("design", design, get_args(Design)))
+    _check_cohort(cohort)
+    subject = np.asarray(cohort.subject)
+    one_recording = np.empty(len(cohort.label), dtype=int)
+    one_recording[subject] = np.arange(len(subject))
+    first_folds: dict[int, tuple[str, np.ndarray]] = {}
+    for name, entry in entries.items():
+        if fault := _shape_fault(entry, len(subject)) or _value_fault(entry, subject, one_recording):
+            raise InputError(f"entry {name!r} {fault}")
+        for repeat, folds in zip(entry.repeats, entry.fold[:, one_recording], strict=True):
+            first, shared = first_folds.setdefault(repeat, (name, folds))
+            if first == name and (fault := _design_fault(folds, design)):
+                raise InputError(f"entry {name!r}, repeat {repeat}: {fault}")
+            if not _same_split(folds, shared):
+                raise InputError(
+                    f"entries {first!r} and {name!r} have different folds in repeat {repeat}, so they cannot "
+                    "be compared. Score all entries on the same folds."
+                )
+
+
+def _check_cohort(cohort: Cohort) -> None:
+    subject, label = np.asarray(cohort.subject), np.asarray(cohort.label)
+    if label.ndim != 1 or not label.size or label.dtype.kind not in "biufO" or set(label.tolist()) - {0, 1}:
+        raise InputError("the cohort's `label` must hold a 0 (control) or a 1 (patient) for each subject.")
+    if subject.ndim != 1 or not subject.size or subject.dtype.kind not in "iu":
+        raise InputError(
+            "the cohort's `subject` must hold a whole number for each recording: the position of its subject "
+            "in `label`. pandas.factorize makes those from ids."
+        )
+    if subject.min() < 0 or subject.max() != len(label) - 1 or not np.bincount(subject.astype(int)).all():
+        raise InputError(
+            f"the cohort has {len(label)} labels, so its `subject` must hold each number from 0 to "
+            f"{len(label) - 1}, and no other. Give one label for each subject, not for each recording."
+        )
+    if cohort.covariates.shape[1] and len(cohort.covariates) != len(label):
+        raise InputError(
+            f"the cohort's `covariates` have {len(cohort.covariates)} rows. Give one for each of the "
+            f"{len(label)} subjects."
+        )
+
+
+def _shape_fault(entry: Predictions, recordings: int) -> str | None:
+    if np.ndim(entry.repeats) != 1 or not 0 < len(set(entry.repeats)) == len(entry.repeats):
+        return f"has the repeats {entry.repeats}. Give each repeat's number once, as in (0, 1, 2)."
+    shape = (len(entry.repeats), recordings)
+    for field in ("probability", "fold", "threshold"):
+        values = getattr(entry, field)
+        if not isinstance(values, np.ndarray) or (field != "fold" and values.dtype.kind not in "biuf"):
+            return f"must give `{field}` as a NumPy array of numbers."
+        if values.shape != shape:
+            return (
+                f"has `{field}` of shape {values.shape}. It must be {shape}: a row for each repeat and a "
+                "column for each recording."
+            )
+    return None
+
+
+def _value_fault(entry: Predictions, subject: np.ndarray, one_recording: np.ndarray) -> str | None:
+    low, high = entry.probability.min(), entry.probability.max()
+    if np.isnan(low):
+        return "has probabilities that are not numbers. Give one for every recording in every repeat."
+    if low < 0 or high > 1:
+        return (
+            f"has probabilities from {low:g} to {high:g}, and they must be between 0 and 1. If these are "
+            "logits, convert them with scipy.special.expit."
+        )
+    if not np.isfinite(entry.threshold).all():
+        return "has thresholds that are not numbers. Give one for every recording, such as 0.5."
+    if entry.fold.dtype.kind == "f" and np.isnan(entry.fold).any():
+        return "has recordings without a fold. Give the test fold of every recording."
+    for field, values, fix in (
+        ("fold", entry.fold, "A model then trains on a speaker that it is tested on. Split by subject."),
+        ("threshold", entry.threshold, "Use one threshold throughout a fold."),
+    ):
+        if (differs := values != values[:, one_recording[subject]]).any():
+            row, recording = np.argwhere(differs)[0]
+            return (
+                f"gives the recordings of subject {subject[recording]} more than one {field} in repeat "
+                f"{entry.repeats[row]}. {fix}"
+            )
+    return None
+
+
+def _design_fault(folds: np.ndarray, design: Design) -> str | None:
+    if design == "loso" and len(set(folds.tolist())) < len(folds):
+        return "the design is 'loso', but some subjects share a fold. Use the design 'folds'."
+    return None
+
+
+def _same_split(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether the same subjects share a fold in both, whatever the folds' numbers."""
+    if np.array_equal(first, second):
+        return True
+    pairs = set(zip(first.tolist(), second.tolist(), strict=True))
+    return len(pairs) == len(set(first.tolist())) == len(set(second.tolist()))
