@@ -11,7 +11,7 @@ from pdbench.imports import uncollected
 from pdbench.version import __version__
 
 if TYPE_CHECKING:
-    from pdbench.api import audit, auto, compare, entries, leaderboard, run, train
+    from pdbench.api import audit, auto, clean, compare, entries, leaderboard, run, train
     from pdbench.data import Dataset, describe, load
     from pdbench.deploy.model import load_model
     from pdbench.extraction import extract
@@ -26,6 +26,7 @@ __all__ = [
     "__version__",
     "audit",
     "auto",
+    "clean",
     "compare",
     "describe",
     "entries",

@@ -10,11 +10,15 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from pdbench.errors import InputError, unknown
+from pdbench.files import expanded
 from pdbench.imports import uncollected
 from pdbench.messages import say
 from pdbench.recipe.overrides import with_dataset
 from pdbench.report import Audit, Leaderboard
+from pdbench.report.cleaning import confirm_deletion, deletion_table
 from pdbench.store import RESULTS
+from pdbench.store.cleaning import sweep
+from pdbench.store.current import choose_audits, merged
 from pdbench.store.folder import Store
 from pdbench.store.records import AuditRecord, TableRecord
 
@@ -98,7 +102,7 @@ def run(
         recipes, with_dataset(overrides, dataset), results, jobs, device, client, permutations, verbose
     )
     if results is None:
-        _unsaved_tables[:] = _merged([*_unsaved_tables, *tables])
+        _unsaved_tables[:] = merged([*_unsaved_tables, *tables])
     return Leaderboard(tables)
 
 
@@ -184,14 +188,20 @@ def train(
 
 
 def leaderboard(
-    results: str | Path | None = None, *, dataset: str | None = None, sort: str = "auc"
+    results: str | Path | None = None, *, dataset: str | None = None, sort: str = "auc", all: bool = False
 ) -> Leaderboard:
-    """Rank the results in a folder. By default: those in results/runs, and what `run` has not stored."""
-    store = Store(RESULTS if results is None else results)
-    tables, audits = store.tables(), store.audits()
+    """Rank the results in a folder. By default: those in results/runs, and what `run` has not stored.
+
+    `dataset` keeps one dataset's results, and `sort` names the column that orders the rows. `all` adds the
+    superseded results, with the status "superseded" and a name that says how each differs from the current one.
+    """
+    store = _existing(results)
+    tables, audits = (
+        store.tables(superseded=all or (results is None and bool(_unsaved_tables))),
+        store.audits(),
+    )
     if results is None:
-        tables = _merged([*tables, *_unsaved_tables])
-        audits = list({(one.fingerprint, one.recipe): one for one in [*audits, *_unsaved_audits]}.values())
+        tables, audits = merged([*tables, *_unsaved_tables]), choose_audits([*audits, *_unsaved_audits])
     for path in store.damaged:
         say(f"{path} is damaged, and is left out. Run its recipe again to replace it.")
     names = sorted({table.data.name for table in tables} | {one.dataset for one in audits})
@@ -200,7 +210,30 @@ def leaderboard(
             raise InputError(f"among these results, {unknown('dataset', dataset, names)}")
         tables = [table for table in tables if table.data.name == dataset]
         audits = [one for one in audits if one.dataset == dataset]
-    return Leaderboard(tables, audits, sort=sort)
+    return Leaderboard(tables, audits, sort=sort, all=all)
+
+
+def clean(results: str | Path | None = None, *, yes: bool = False) -> pd.DataFrame:
+    """Delete the superseded results in a folder, by default results/runs, after listing them and asking.
+
+    `yes` deletes without asking. With no terminal to ask on, and no `yes`, nothing is deleted.
+
+    Current results are never deleted, nor any in a table that a run is using. The settings of deleted results
+    still count in the corrections, so no figure changes.
+
+    Returns a row per superseded result: `dataset`, `plan`, `entry`, its `fits`, the `current_fits` of the entry
+    that replaced it, and whether it was `deleted`.
+    """
+    store = _existing(results)
+    found, busy = sweep(store)
+    for folder in busy:
+        say(f"{folder} is left alone: a run is using it, or it cannot be locked.")
+    deleted = set()
+    if found and (yes or confirm_deletion(deletion_table(found))):
+        deleted = {item.paths[0] for item in sweep(store, found)[0]}
+    return deletion_table(found).assign(
+        deleted=pd.array([item.paths[0] in deleted for item in found], "bool")
+    )
 
 
 def entries(
@@ -223,6 +256,16 @@ def entries(
             {"entry": entry.name, **where, "caution": too_large(entry, study.data)} for entry in study.entries
         ]
     return pd.DataFrame(rows)
+
+
+def _existing(results: str | Path | None) -> Store:
+    """The store to read. Only the default folder may be missing, as it is before the first run."""
+    folder = expanded(RESULTS if results is None else results)
+    if not os.path.isdir(folder) and (folder != RESULTS or folder.exists()):  # noqa: PTH112 (it never raises)
+        raise InputError(
+            f"{folder}: there is no such folder. Name the folder that a run stored its results in."
+        )
+    return Store(folder)
 
 
 def _studies(
@@ -260,7 +303,7 @@ def _run(
     for study, planned in plans(_studies(recipes, changes, results, jobs)):
         compute = prepare(study, results, jobs, device, client, verbose)
         tables.append(running.run(study, planned, Store(results), compute, permutations, verbose))
-    return _merged(tables)
+    return merged(tables)
 
 
 def _start_workers(jobs: int | None, client: Any) -> None:
@@ -269,15 +312,3 @@ def _start_workers(jobs: int | None, client: Any) -> None:
 
     if client is None:
         pool.start_early(Compute.choose(jobs, "cpu", networks=False))
-
-
-def _merged(tables: list[TableRecord]) -> list[TableRecord]:
-    """One table for each data and plan. Of entries with the same name, the later stays."""
-    merged: dict[tuple[str, ...], TableRecord] = {}
-    for table in tables:
-        key = (table.data.name, table.data.fingerprint, table.plan.id)
-        both = [*merged[key].entries, *table.entries] if key in merged else table.entries
-        merged[key] = table.model_copy(
-            update={"entries": list({entry.name: entry for entry in both}.values())}
-        )
-    return list(merged.values())

@@ -81,3 +81,22 @@ def test_compare_takes_a_recipes_keys_and_a_mapping_of_estimators():
         "summarize+tuned_knn",
         "majority",
     }
+
+
+def test_a_later_unsaved_run_keeps_the_earlier_one(scratch):
+    for count, repeats in ((3, 1), (7, 2), (7, 1)):
+        models = [{"knn": {"name": "mine", "n_neighbors": count}}]
+        pdbench.run({"dataset": cohort(), "models": models, "cv": {"folds": 2, "repeats": repeats}}, jobs=1)
+    board = pdbench.leaderboard(all=True)
+    assert dict(board.table[["entry", "repeats"]].values) == {
+        "mine": 2,
+        "majority": 2,
+        "mine [knn.n_neighbors=3]": 1,
+    }
+    assert "1 other setting" in board.verdict
+
+
+def test_only_the_default_folder_may_be_missing(scratch):
+    assert "pdbench run" in repr(pdbench.leaderboard())
+    with pytest.raises(pdbench.InputError, match="no such folder"):
+        pdbench.leaderboard("rnus")

@@ -1,6 +1,7 @@
 """The command line: parse, call the API, print.
 
-Exit 0: done. 1: some work failed. 2: bad input. Commands import the API when they run, to keep `--help` quick.
+Exit 0: done. 1: some work failed. 2: bad input, or nowhere to write.
+Commands import the API when they run, to keep `--help` quick.
 """
 
 import gc
@@ -10,6 +11,7 @@ from typing import Annotated
 import typer
 
 from pdbench.cli import catalogue, deploying, extract, results, running
+from pdbench.cli.streams import guard_streams
 from pdbench.errors import InputError
 from pdbench.messages import say
 from pdbench.version import __version__
@@ -20,6 +22,7 @@ for command in (
     results.leaderboard,
     results.predictions,
     results.report,
+    results.clean,
     running.audit,
     running.auto,
     extract.extract,
@@ -47,7 +50,8 @@ def main() -> None:
     # The imports make many objects and no garbage: collecting as often as usual slows every command down.
     gc.set_threshold(100_000)
     try:
-        app(prog_name="pdbench")
+        with guard_streams():
+            app(prog_name="pdbench")
     except InputError as error:
         say(f"Error: {error}")
         sys.exit(2)

@@ -50,7 +50,7 @@ def train(
     print(printable_lines(model.card.summary()))
     say(f"Wrote {output}. To use it: pdbench predict {shlex.quote(str(output))} INPUT")
     for name, cause in model.card.validation.failed.items():
-        say(f"{name} failed, so it was not compared: {cause}")
+        say(f"{name} failed, so at most its complete repeats were compared: {cause}")
     if model.card.validation.failed:
         raise typer.Exit(1)
 

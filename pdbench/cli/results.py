@@ -1,39 +1,51 @@
 """The commands that read stored results."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from pdbench.cli import options
+from pdbench.cli.catalogue import print_frame
 from pdbench.cli.options import Format
-from pdbench.errors import InputError
+from pdbench.errors import InputError, counted
 from pdbench.messages import NOTICE, say
 from pdbench.store import RESULTS
+
+if TYPE_CHECKING:
+    from pdbench.report import Leaderboard
 
 
 def leaderboard(
     results: options.Results = RESULTS,
     dataset: options.OnlyDataset = None,
     sort: Annotated[str, Option(metavar="COLUMN", help="The column to order the rows by.")] = "auc",
+    superseded: options.All = False,
     kind: options.FormatOption = Format.table,
 ) -> None:
     """Rank the stored results: a table for each dataset and fold plan."""
     from pdbench import api
 
-    board = api.leaderboard(results, dataset=dataset, sort=sort)
-    if board or kind is not Format.table or results == RESULTS:
+    board = api.leaderboard(results, dataset=dataset, sort=sort, all=superseded)
+    found = bool(board or (superseded and board.audits))
+    if found or kind is not Format.table or results == RESULTS:
         options.emit(board, kind)
-    if not board and (kind is not Format.table or results != RESULTS):
+    if kind in (Format.csv, Format.json) and not superseded:
+        _say_what_is_hidden(board)
+    if not found and (kind is not Format.table or results != RESULTS):
         say(_nothing(results))
 
 
-def predictions(results: options.Results = RESULTS, dataset: options.OnlyDataset = None) -> None:
+def predictions(
+    results: options.Results = RESULTS, dataset: options.OnlyDataset = None, superseded: options.All = False
+) -> None:
     """Print every stored out-of-fold prediction, as CSV."""
     from pdbench import api
 
-    board = api.leaderboard(results, dataset=dataset)
+    board = api.leaderboard(results, dataset=dataset, all=superseded)
     options.write(board.predictions_csv())
+    if not superseded:
+        _say_what_is_hidden(board)
     say(NOTICE if board else _nothing(results))
 
 
@@ -58,6 +70,34 @@ def report(
         say(f"Wrote {board.report(output or Path('report.html'))}")
     if export:
         say(f"Wrote {board.export(export)}")
+
+
+def clean(
+    results: options.Results = RESULTS,
+    yes: Annotated[bool, Option("--yes", "-y", help="Delete without asking.")] = False,
+    kind: options.FormatOption = Format.table,
+) -> None:
+    """Delete superseded results, after listing them and asking."""
+    from pdbench import api
+
+    table = api.clean(results, yes=yes)
+    if kind is not Format.table or (yes and len(table)):  # the question has listed them already
+        print_frame(table, kind)
+    if deleted := int(table["deleted"].sum()):
+        say(
+            f"Deleted {counted(deleted, 'superseded result')}. Settings that were tried still count in the corrections."
+        )
+    else:
+        say("Nothing was deleted." if len(table) else f"There is nothing to delete in {results}.")
+
+
+def _say_what_is_hidden(board: "Leaderboard") -> None:
+    """For the formats that have no place for notes."""
+    from pdbench.report.standings import superseded_note
+
+    for ranking in board.rankings:
+        if note := superseded_note(ranking.record):
+            say(f"{ranking.title}. {note}")
 
 
 def _nothing(results: Path) -> str:

@@ -61,7 +61,7 @@ def run(
     options.emit(board, kind)
     where = "" if results == RESULTS else f" --results {shlex.quote(str(results))}"
     say(f"Stored in {results}. For plots and details: pdbench report{where}")
-    _finish(board.failed, kind)
+    _finish(board.failed)
 
 
 def audit(
@@ -89,7 +89,7 @@ def audit(
     options.emit(outcome, kind)
     if kind in (Format.csv, Format.json):
         say(outcome.verdict)
-    _finish(outcome.failed, kind)
+    _finish(outcome.failed)
 
 
 def auto(
@@ -122,12 +122,12 @@ def auto(
     say(
         f"Wrote {board.report(recipe.with_suffix('.html'))}. To repeat this: pdbench run {shlex.quote(str(recipe))}"
     )
-    _finish(board.failed, kind)
+    _finish(board.failed)
 
 
-def _finish(failed: dict[str, str], kind: Format) -> None:
-    if kind is not Format.table:  # the table names them itself
-        for entry, cause in failed.items():
-            say(f"{entry} failed: {cause}")
+def _finish(failed: dict[str, str]) -> None:
+    """Name each failure on standard error, since standard output may go where nobody reads it."""
+    for entry, cause in failed.items():
+        say(f"{entry} failed: {cause}")
     if failed:
         raise typer.Exit(1)

@@ -1,6 +1,7 @@
 """Auditing a study: the same entries under the papers' protocols and on unseen subjects."""
 
 import math
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -16,17 +17,38 @@ from pdbench.fitting import splits
 from pdbench.fitting.entry import Entry
 from pdbench.messages import say
 from pdbench.recipe.study import Study
+from pdbench.store import layout
+from pdbench.store.attempts import short_hash
+from pdbench.store.differences import facts
 from pdbench.store.folder import Store
-from pdbench.store.records import AuditClaim, AuditRecord, AuditScore, FoldResult, PlanRecord, Protocol
+from pdbench.store.records import (
+    AuditClaim,
+    AuditRecord,
+    AuditScore,
+    EntryRecord,
+    FoldResult,
+    PlanRecord,
+    Protocol,
+)
 
 PROTOCOLS: tuple[Protocol, ...] = ("resampled_first", "rows", "shuffled_labels", "subjects")
 
 
 def audit(study: Study, store: Store, compute: Compute, verbose: bool = False) -> AuditRecord:
     """Score each entry per recording under each protocol, with the paper's test share."""
-    paper, data = study.recipe.paper, study.data
+    data = study.data
     if splits.smaller_class(data) < 2:
         raise InputError(f"{data.name}: an audit needs at least 2 subjects of each class.")
+    with store.in_use(layout.audit_folder(data.name, data.fingerprint)):
+        result = _audit(study, store, compute, verbose)
+        result.key = short_hash(result.model_dump(mode="json"))
+        result.started = time.time()
+        store.save_audit(result)
+    return result
+
+
+def _audit(study: Study, store: Store, compute: Compute, verbose: bool) -> AuditRecord:
+    paper, data = study.recipe.paper, study.data
     entries = [entry for entry in study.entries if entry.inputs != "covariates"]
     orders: dict[tuple[str, Protocol], Order] = {}
     tables = []
@@ -56,7 +78,9 @@ def audit(study: Study, store: Store, compute: Compute, verbose: bool = False) -
     fill(list(orders.values()), data, store, compute, verbose)
     for order in orders.values():
         order.record.folds = order.results
-    result = AuditRecord(
+    for table in tables:
+        store.close(table)
+    return AuditRecord(
         recipe=study.name,
         dataset=data.name,
         fingerprint=data.fingerprint,
@@ -73,11 +97,19 @@ def audit(study: Study, store: Store, compute: Compute, verbose: bool = False) -
             for entry in entries
             for protocol in PROTOCOLS
         ],
+        facts=_facts([order.record for order in orders.values()]),
+        folders=[layout.entry_folder(order.table, order.record).as_posix() for order in orders.values()],
     )
-    for table in tables:
-        store.close(table)
-    store.save_audit(result)
-    return result
+
+
+def _facts(entries: list[EntryRecord]) -> dict[str, str]:
+    """Each fact about the entries, with the values that it has among them."""
+    values: dict[str, dict[str, None]] = {}
+    for entry in entries:
+        if entry.name != stats.MAJORITY:
+            for key, value in facts(entry).items():
+                values.setdefault(key, {})[value] = None
+    return {key: "/".join(found) for key, found in values.items()}
 
 
 def _through_sampler(entry: Entry) -> int:

@@ -59,8 +59,9 @@ def fill(orders: list[Order], data: Dataset, store: Store, compute: Compute, ver
             for task, results in work:
                 order = tasks[task]
                 for fold, result in zip(task.folds, results, strict=True):
-                    order.results[fold.name] = result
-                    store.save(order.table, order.record, order.shelf, fold.name, result)
+                    if fold.name not in order.results:  # on a GPU, finished folds train again with the others
+                        order.results[fold.name] = result
+                        store.save(order.table, order.record, order.shelf, fold.name, result)
         except KeyboardInterrupt:
             if verbose and store.root:
                 say(f"Stopped. The finished fits are kept in {store.root}: run the same again to resume.")

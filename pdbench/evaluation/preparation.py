@@ -35,7 +35,7 @@ def plans(studies: list[Study]) -> list[tuple[Study, folds.Plan]]:
             if named.setdefault(((one.test or one.data).fingerprint, plan.id, entry.name), own) != own:
                 raise InputError(
                     f"{one.name}: its {entry.name} differs from the one of that name in an earlier recipe, and "
-                    "would replace it. Give one of them a `name`, or the recipes the same seed."
+                    "a table shows one entry of each name. Give one of them a `name`, or the recipes the same seed."
                 )
     return planned
 

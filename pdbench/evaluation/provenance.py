@@ -4,31 +4,32 @@ import platform
 import time
 from functools import cache
 from importlib import metadata
-from pathlib import Path, PurePath
-from typing import Any
+from pathlib import Path
 
 import pandas as pd
 
 from pdbench.data import Dataset
 from pdbench.evaluation.compute import Compute
-from pdbench.evaluation.folds import FOLDS, REPEATS
+from pdbench.evaluation.entry_recipe import entry_recipe, is_built_in, why_not_runnable
 from pdbench.fitting.entry import Component, Entry
 from pdbench.fitting.identity import digest, plain, source_digest
 from pdbench.recipe.study import Study
-from pdbench.stats import COVARIATES, MAJORITY
+from pdbench.stats import COVARIATES
 from pdbench.store.records import ComponentRecord, DataRecord, EntryRecord, PlanRecord, TableRecord
 from pdbench.version import __version__
 
 _FITTING = (
-    "fitting/*",
-    "steps/*",
-    "models/*",
-    "neural/*",
+    "fitting/**/*",
+    "steps/**/*",
+    "models/**/*",
+    "neural/**/*",
     "*estimator",
+    "registry",
     "space",
     "data/dataset",
     "stats/subjects",
     "stats/concordance",
+    "stats/takes",
 )
 _SPLITTING = ("evaluation/folds", "evaluation/protocols", "evaluation/task")
 _ALWAYS = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn")
@@ -70,7 +71,7 @@ def _entry_record(entry: Entry, study: Study, plan: PlanRecord, compute: Compute
     versions = {"pdbench": __version__, "python": platform.python_version()} | libraries(
         entry, compute.backend
     )
-    *steps, model = map(_component_record, entry.components)
+    *steps, model = (_component_record(part, entry) for part in entry.components)
     return EntryRecord(
         name=entry.name,
         key=digest(
@@ -79,7 +80,8 @@ def _entry_record(entry: Entry, study: Study, plan: PlanRecord, compute: Compute
         steps=steps,
         model=model,
         recipe_name=study.name,
-        recipe=_recipe(entry, study),
+        recipe=entry_recipe(entry, study),
+        not_runnable=why_not_runnable(entry, study),
         versions=versions,
         backend=backend,
         device=device,
@@ -95,7 +97,7 @@ def libraries(entry: Entry, backend: str) -> dict[str, str]:
     return {name: _version(name) for name in names}
 
 
-def _component_record(part: Component) -> ComponentRecord:
+def _component_record(part: Component, entry: Entry) -> ComponentRecord:
     parameters = plain(part.estimator.get_params(deep=False))
     return ComponentRecord(
         name=part.name,
@@ -104,41 +106,8 @@ def _component_record(part: Component) -> ComponentRecord:
         sampler=part.is_sampler,
         searched={name: str(span) for name, span in part.space.items()},
         paper=part.paper,
+        user_code="" if entry.name == COVARIATES or is_built_in(part) else part.identity.digest[:16],
     )
-
-
-def _recipe(entry: Entry, study: Study) -> dict[str, Any]:
-    """A recipe that gives this entry again. Any recipe gives the baselines."""
-    recipe = study.recipe
-    parts = (Component.named("model", MAJORITY),) if entry.name == COVARIATES else entry.components
-    *steps, model = ({part.name: plain(part.given)} if part.given else part.name for part in parts)
-    cv = recipe.cv.model_dump(exclude_none=True) | ({"file": study.fold_file.name} if study.fold_file else {})
-    written = {
-        "dataset": _source(recipe.dataset),
-        "test": _source(recipe.test),
-        "steps": steps,
-        "models": [model],
-    }
-    if not study.fold_file:
-        cv = {"folds": "loso"} if cv.get("folds") == "loso" else {"folds": FOLDS, "repeats": REPEATS} | cv
-    written["cv"] = None if study.test else cv
-    if entry.name not in (MAJORITY, COVARIATES):
-        written |= recipe.model_dump(include={"threshold", "calibrate"})
-    if entry.searches:
-        written["tune"] = {"trials": entry.trials, "defaults": False} | (
-            {"timeout": entry.timeout} if entry.timeout else {}
-        )
-    if entry.inputs == "summaries":
-        written["summarize"] = True
-    return {key: value for key, value in written.items() if value is not None} | {"seed": recipe.seed}
-
-
-def _source(given: Any) -> Any:
-    if isinstance(given, dict):
-        return plain(given | {key: _source(given[key]) for key in ("path", "manifest") if key in given})
-    if isinstance(given, pd.DataFrame):
-        return "data.csv"
-    return given.name if isinstance(given, Dataset) else given and PurePath(given).name
 
 
 @cache
@@ -147,10 +116,13 @@ def _version(library: str) -> str:
     return next((match.version for match in found), "unknown")
 
 
+def hashed_files() -> list[Path]:
+    """pdbench's sources that a prediction depends on."""
+    package = Path(__file__).parents[1]
+    return [file for pattern in _FITTING + _SPLITTING for file in package.glob(f"{pattern}.py")]
+
+
 @cache
 def own_code() -> str:
-    """A hash of pdbench's sources that a prediction depends on."""
-    package = Path(__file__).parents[1]
-    return source_digest(
-        [file for pattern in _FITTING + _SPLITTING for file in package.glob(f"{pattern}.py")]
-    )
+    """A hash of those sources."""
+    return source_digest(hashed_files())

@@ -11,6 +11,7 @@ from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.provenance import table_record
 from pdbench.messages import say
 from pdbench.recipe.study import Study
+from pdbench.store import layout
 from pdbench.store.folder import Store
 from pdbench.store.records import FoldResult, TableRecord
 
@@ -26,13 +27,35 @@ def run(
     verbose: bool = False,
 ) -> TableRecord:
     """Every entry's predictions on the planned folds. `permutations` adds refits on shuffled labels."""
-    plan, own = planned
+    plan, _ = planned
     if not 0 <= permutations <= MOST_PERMUTATIONS:
         raise InputError(f"permutations must be between 0 and {MOST_PERMUTATIONS:,}, not {permutations}.")
     if permutations and study.test:
         raise InputError("permutations test a cross-validated AUC. Leave them out for a recipe with `test`.")
     table = table_record(study, plan, study.entries, compute)
-    store.open(table)
+    with store.in_use(layout.table_folder(table)):
+        store.open(table)
+        _fit(study, planned, table, store, compute, permutations, verbose)
+        store.close(table)
+    if verbose and (names := store.superseded_by(table)):
+        say(
+            f"Other results of {listed(names)}, from other settings, code or versions, are kept in {store.root}. "
+            "`pdbench leaderboard --all` shows them."
+        )
+    return table
+
+
+def _fit(
+    study: Study,
+    planned: folds.Plan,
+    table: TableRecord,
+    store: Store,
+    compute: Compute,
+    permutations: int,
+    verbose: bool,
+) -> None:
+    """Give the table's entries their folds, and their AUCs on shuffled labels."""
+    plan, own = planned
     shuffled = folds.permuted(study.data, plan, own, study.recipe.seed, permutations)
     pairs = list(zip(study.entries, table.entries, strict=True))
     orders = [Order(entry, own, table, record) for entry, record in pairs]
@@ -54,9 +77,6 @@ def run(
         size = len(results) // permutations
         shuffles = (results[start : start + size] for start in range(0, len(results), size))
         order.record.permuted_aucs = [_auc(study.data, part, plan.design == "loso") for part in shuffles]
-    if (replaced := store.close(table)) and verbose:
-        say(f"Replaced the results from other parameters, code or versions of: {listed(replaced)}.")
-    return table
 
 
 def _auc(data: Dataset, results: list[FoldResult], pooled: bool) -> float:

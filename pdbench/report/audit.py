@@ -15,6 +15,7 @@ from pdbench.report.claims import (
     PROTOCOLS,
     as_claimed,
     audit_table,
+    claim_text,
     claims_table,
     decimals,
     headline_claims,
@@ -41,8 +42,12 @@ _LEGEND = [
 class Audit:
     """A paper's claims, its protocol rerun, and the same entries on unseen speakers."""
 
-    def __init__(self, record: AuditRecord) -> None:
+    def __init__(self, record: AuditRecord, detail: str = "", hidden: int = 0) -> None:
         self.record = record
+        self._detail = detail
+        """What tells it from other audits of its name."""
+        self._hidden = hidden
+        """How many audits it supersedes that are not shown."""
 
     def __repr__(self) -> str:
         return sheets_as_text([self.sheet()])
@@ -54,7 +59,7 @@ class Audit:
 
     @property
     def title(self) -> str:
-        return f"Audit of {self.record.recipe} on {self.record.dataset}"
+        return f"Audit of {self.record.recipe} on {self.record.dataset}{self._detail}"
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -119,9 +124,13 @@ class Audit:
         )
         errors = failures((score.entry, score.error) for score in record.scores if score.error)
         legend = [*([f"Claimed: {record.paper}."] if record.paper and record.claims else []), *_LEGEND]
-        return Sheet(
-            self.title, subtitle, self._columns(), legend, [*errors, *self._shortfalls()], self.verdict
-        )
+        notes = [*errors, *self._shortfalls()]
+        if self._hidden:
+            earlier = counted(self._hidden, "earlier audit")
+            notes.append(
+                f"Superseded, so not shown: {earlier} of these entries. See `pdbench leaderboard --all`."
+            )
+        return Sheet(self.title, subtitle, self._columns(), legend, notes, self.verdict)
 
     def _columns(self) -> list[Column]:
         metric, claims = self.record.metric, headline_claims(self.record)
@@ -130,9 +139,7 @@ class Audit:
         )
         columns = [Column("Entry", list(mean.index), numeric=False)]
         if claims:
-            cells = [
-                as_claimed(claimed) if entry in claims else "" for entry, claimed in mean["claimed"].items()
-            ]
+            cells = [claim_text(claims[entry], metric) if entry in claims else "" for entry in mean.index]
             columns.append(Column("Claimed", cells))
         for protocol, name in list(PROTOCOLS.items())[1:]:
             cells = [

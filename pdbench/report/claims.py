@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from pdbench.report.ranking import lower_is_better
+from pdbench.report.sheet import metric_name
 from pdbench.stats import METRICS
 from pdbench.store.records import AuditClaim, AuditRecord
 
@@ -20,8 +21,20 @@ ON_AVERAGE, BEST_SPLIT, NOT_REACHED = "on average", "best split only", "no"
 
 
 def headline_claims(record: AuditRecord) -> dict[str, AuditClaim]:
-    """Each entry's first claim."""
-    return {claim.entry: claim for claim in reversed(record.claims)}
+    """Each entry's first claim in the audit's metric, or else its first claim."""
+    headlines: dict[str, AuditClaim] = {}
+    for claim in sorted(record.claims, key=lambda claim: record.metric not in claim.scores):
+        headlines.setdefault(claim.entry, claim)
+    return headlines
+
+
+def claim_text(claim: AuditClaim, metric: str) -> str:
+    """The claim in this metric. If it is only in other metrics: its first figure, with that metric's name."""
+    known = [(name, value) for name, value in claim.scores.items() if value is not None]
+    if metric in claim.scores or not known:
+        return as_claimed(claim.scores.get(metric))
+    name, value = known[0]
+    return f"{metric_name(name)} {as_claimed(value)}"
 
 
 def audit_table(record: AuditRecord) -> pd.DataFrame:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 import pandas as pd
 import yaml
 
+from pdbench.data import dataset_names
 from pdbench.messages import NOTICE, printable
 from pdbench.report import details, plots, provenance
 from pdbench.report.across import across
@@ -62,9 +64,32 @@ def _ranking(ranking: Ranking) -> Files:
     yield "methods.txt", f"{printable(paragraph)}\n"
     yield "methods.tex", format_sheets([Sheet(verdict=paragraph)], "latex")
     yield "parameters.json", format_frame(provenance.parameters(ranking), "json")
-    # The baselines have no recipes of their own: every run adds them.
-    for file, name in zip(_file_names(sorted(ranking.voice)), sorted(ranking.voice), strict=True):
-        yield f"recipes/{file}.yaml", yaml.safe_dump(ranking.entries[name].recipe, sort_keys=False)
+    yield from _recipes(ranking)
+
+
+def _recipes(ranking: Ranking) -> Files:
+    """A recipe for each entry that one can give again. The baselines need none: every run adds them."""
+    entries = [ranking.entries[name] for name in sorted(ranking.voice)]
+    runnable = [entry for entry in entries if not entry.not_runnable]
+    for file, entry in zip(_file_names(entry.name for entry in runnable), runnable, strict=True):
+        recipe, cv = dict(entry.recipe), entry.recipe.get("cv") or {}
+        if "repeats" in cv:  # the last run may have asked for fewer than are stored
+            recipe["cv"] = cv | {"repeats": len(ranking.predictions[entry.name].repeats)}
+        yield f"recipes/{file}.yaml", _needs(recipe) + yaml.safe_dump(recipe, sort_keys=False)
+    if reasons := [
+        printable(f"{entry.name}: {entry.not_runnable}.") for entry in entries if entry.not_runnable
+    ]:
+        heading = "These entries have no recipe. Publish the code that ran them; parameters.json has their parameters."
+        yield "without_recipe.txt", "\n".join([heading, "", *reasons, ""])
+
+
+def _needs(recipe: dict[str, Any]) -> str:
+    """A comment that names the user's files that the recipe reads. An export holds no data."""
+    names = [(recipe.get("cv") or {}).get("file")]
+    for source in (recipe.get("dataset"), recipe.get("test")):
+        names += [source.get("path"), source.get("manifest")] if isinstance(source, dict) else [source]
+    files = [name for name in names if name and name not in dataset_names()]
+    return printable(f"# To run this recipe, put beside it: {', '.join(files)}") + "\n" if files else ""
 
 
 def _audit(audit: Audit) -> Files:

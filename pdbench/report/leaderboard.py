@@ -1,6 +1,7 @@
 """What `compare`, `run` and `leaderboard` return."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -16,9 +17,11 @@ from pdbench.report.formats import format_frame, format_results
 from pdbench.report.predictions import recording_predictions
 from pdbench.report.ranking import SORTS, Ranking, rankings, typed
 from pdbench.report.sheet import Sheet
-from pdbench.report.standings import standings
+from pdbench.report.standings import standings, superseded_note
+from pdbench.report.superseded import Superseded
 from pdbench.report.terminal import sheets_as_text, show_sheets
 from pdbench.report.writing import check_replaceable, write_file, write_folder
+from pdbench.store.differences import audit_details
 from pdbench.store.records import AuditRecord, TableRecord
 
 if TYPE_CHECKING:
@@ -30,16 +33,32 @@ Titled = TypeVar("Titled", Ranking, Audit)
 
 
 class Leaderboard:
-    """Entries ranked by subject: a table for each dataset and fold plan."""
+    """Entries ranked by subject: a table for each dataset and fold plan.
+
+    With `all`, superseded results follow each table, unranked, and superseded audits are among `audits`.
+    """
 
     def __init__(
-        self, tables: Sequence[TableRecord], audits: Sequence[AuditRecord] = (), sort: str = "auc"
+        self,
+        tables: Sequence[TableRecord],
+        audits: Sequence[AuditRecord] = (),
+        sort: str = "auc",
+        all: bool = False,
     ) -> None:
         if sort not in SORTS:
             plain = (name for name in SORTS if not name.startswith("recording_"))
             raise InputError(f"{unknown('sort column', sort, plain)} A metric may begin with recording_.")
         self.rankings = rankings(tables, sort)
-        self.audits = [Audit(record) for record in audits]
+        self._superseded = {
+            ranking: Superseded(ranking) for ranking in self.rankings if all and ranking.record.superseded
+        }
+        self._all = all
+        shown = [record for record in audits if all or not record.superseded]
+        hidden = [record.topic for record in audits if record.superseded and not all]
+        self.audits = [
+            Audit(record, detail, hidden.count(record.topic))
+            for record, detail in zip(shown, audit_details(shown), strict=True)
+        ]
 
     def __bool__(self) -> bool:
         return bool(self.rankings)
@@ -57,12 +76,15 @@ class Leaderboard:
         """A row per entry of every table, with every statistic. Times are seconds per fold."""
         if not self:
             return typed(pd.DataFrame())
-        return pd.concat([ranking.table for ranking in self.rankings], ignore_index=True)
+        tables = [ranking.table for ranking in self.rankings]
+        return pd.concat(tables + [part.table for part in self._superseded.values()], ignore_index=True)
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
         """A row per ranked entry, complete repeat and recording."""
-        return recording_predictions(self.rankings)
+        return recording_predictions(
+            self.rankings, {ranking: part.predictions for ranking, part in self._superseded.items()}
+        )
 
     @property
     def failed(self) -> dict[str, str]:
@@ -76,7 +98,7 @@ class Leaderboard:
     @property
     def verdict(self) -> str:
         """What the results show, in plain sentences: a paragraph per table."""
-        sheets = self._sheets()
+        sheets = [sheet for sheet in self._sheets() if sheet.verdict]
         if len(sheets) == 1:
             return sheets[0].verdict
         return "\n\n".join(f"{sheet.title}. {sheet.verdict}" for sheet in sheets)
@@ -142,10 +164,17 @@ class Leaderboard:
         return expanded(path)
 
     def _sheets(self) -> list[Sheet]:
-        if not self:
-            return [Sheet(verdict=EMPTY)]
-        summary = across(self.rankings)
-        return [*map(standings, self.rankings), *([summary[1]] if summary else [])]
+        sheets = []
+        for ranking in self.rankings:
+            sheets.append(standings(ranking))
+            if ranking in self._superseded:
+                notes = [note for note in sheets[-1].notes if note != superseded_note(ranking.record)]
+                sheets[-1:] = [replace(sheets[-1], notes=notes), self._superseded[ranking].sheet()]
+        if summary := across(self.rankings):
+            sheets.append(summary[1])
+        if self._all:
+            sheets += [audit.sheet() for audit in self.audits]
+        return sheets or [Sheet(verdict=EMPTY)]
 
 
 def _choose(datasets: list[tuple[Titled, str]], wanted: str | None) -> list[Titled]:

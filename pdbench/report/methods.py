@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from pdbench.errors import counted, listed
 from pdbench.report.provenance import folds
 from pdbench.report.ranking import Ranking
-from pdbench.report.standings import grouped, headline
+from pdbench.report.standings import grouped, headline, imputation
 from pdbench.stats import COVARIATES, MAJORITY
+from pdbench.stats.significance import run_factor
 from pdbench.stats.verdict import joined
 from pdbench.store.records import EntryRecord
 
@@ -22,6 +23,7 @@ def methods(ranking: Ranking) -> str:
         _data,
         _partition,
         _models,
+        _user_code,
         _imbalance,
         _tuning,
         _held_out,
@@ -62,6 +64,11 @@ def _whose(ranking: Ranking, holds: Callable[[EntryRecord], object]) -> str:
     return _by_setting(ranking, lambda entry: "yes" if holds(entry) else "").get("yes", "")
 
 
+def _unseen(entry: EntryRecord) -> list[str]:
+    """The entry's steps and model that are the user's own. They may do anything inside."""
+    return [part.name for part in (*entry.steps, entry.model) if part.user_code]
+
+
 def _data(ranking: Ranking) -> Iterable[str]:
     data, label = ranking.data, ranking.cohort.label
     classes = f"{counted(int(label.sum()), 'patient')} and {counted(int((label == 0).sum()), 'control')}"
@@ -71,7 +78,7 @@ def _data(ranking: Ranking) -> Iterable[str]:
         f"({classes}), with {counted(len(data.features), 'feature')}."
     )
     if data.missing:
-        yield f"Missing feature values ({data.missing:,}) were imputed from the training subjects alone."
+        yield f"Missing feature values ({data.missing:,}) were {imputation(ranking)}."
 
 
 def _partition(ranking: Ranking) -> Iterable[str]:
@@ -99,7 +106,10 @@ def _partition(ranking: Ranking) -> Iterable[str]:
             "all of a subject's recordings stayed in one fold, and all entries shared the folds of each "
             "repeat."
         )
-    yield "Every step and model was fitted on training subjects only."
+    if _whose(ranking, _unseen):
+        yield "pdbench gave every step and model only training subjects to fit on."
+    else:
+        yield "Every step and model was fitted on training subjects only."
 
 
 def _models(ranking: Ranking) -> Iterable[str]:
@@ -124,21 +134,37 @@ def _models(ranking: Ranking) -> Iterable[str]:
         yield f"The {'baselines were' if len(scored) > 1 else 'baseline was'} {joined(scored)}."
     if left_out := sorted(ranking.entries.keys() - ranking.folds.keys()):
         yield f"Not ranked, having failed or not finished: {listed(left_out)}."
+    if partial := sorted(name for name in ranking.folds if ranking.entries[name].error):
+        yield f"Scored on their complete repeats only, as other fits failed: {listed(partial)}."
+
+
+def _user_code(ranking: Ranking) -> Iterable[str]:
+    if who := _whose(ranking, _unseen):
+        names = joined(sorted(name for entry in _voice(ranking) for name in _unseen(entry)))
+        yield (
+            f"For {who}, the user supplied code ({names}), and pdbench did not see what it does inside, such as "
+            "preprocessing, resampling, weighting, a search of parameters, or the use of other data; this "
+            "paragraph describes only what pdbench did."
+        )
 
 
 def _imbalance(ranking: Ranking) -> Iterable[str]:
     def weighted(entry: EntryRecord) -> bool:
-        given = entry.model.parameters
+        given = {} if entry.model.user_code else entry.model.parameters
         return bool(given.get("class_weight")) or given.get("scale_pos_weight") not in (None, 1)
 
     samplers = sorted({step.name for entry in _voice(ranking) for step in entry.steps if step.sampler})
     if who := _whose(ranking, lambda entry: any(step.sampler for step in entry.steps)):
         yield (
             f"For {who}, class imbalance was met by resampling the training rows ({', '.join(samplers)}); "
-            "test and held-out rows were never resampled."
+            "the rows that pdbench held out or tested on were never given to a sampler."
         )
     if not samplers:
-        yield "No entry had a resampling step."
+        yield (
+            "pdbench itself resampled no rows."
+            if _whose(ranking, _unseen)
+            else "No entry had a resampling step."
+        )
     if who := _whose(ranking, weighted):
         yield f"The classes were weighted for {who}."
 
@@ -161,13 +187,15 @@ def _tuning(ranking: Ranking) -> Iterable[str]:
     parts = [part for entry in _voice(ranking) for part in (*entry.steps, entry.model)]
     if ranges := [f"{part.name}.{name} in {span}" for part in parts for name, span in part.searched.items()]:
         yield f"The ranges were {joined(ranges)}."
-    ensembles = _whose(ranking, lambda entry: entry.model.name == _ENSEMBLE)
+    ensembles = _whose(ranking, lambda entry: entry.model.name == _ENSEMBLE and not entry.model.user_code)
     if ensembles:
         yield (
             f"For {ensembles}, an ensemble of class-weighted classical models was fitted, weighted and "
             f"calibrated {_INNER}."
         )
-    if searches or ensembles:
+    if _whose(ranking, _unseen):
+        yield f"pdbench itself searched no {'other ' if searches or ensembles else ''}parameters."
+    elif searches or ensembles:
         yield "All other parameters were fixed by the recipe."
     else:
         yield "pdbench ran no hyperparameter search: each entry's parameters were fixed by its recipe."
@@ -181,8 +209,8 @@ def _held_out(ranking: Ranking) -> Iterable[str]:
     if who := _whose(ranking, lambda entry: held_out[entry.name]):
         count = _range((count for counts in held_out.values() for count in counts), "subject")
         yield (
-            f"For {who}, early stopping or the fit of probabilities used {count} held out of each training "
-            "set before any step was fitted."
+            f"For {who}, {count} held out of each training set before any step was fitted were made available "
+            "for early stopping or the fit of probabilities."
         )
 
 
@@ -232,11 +260,21 @@ def _tests(ranking: Ranking) -> Iterable[str]:
             "Paired tests against the leading entry were Bonferroni-corrected for all ordered pairs of "
             "entries."
         )
-        if ranking.comparison.winner:
+    if len(table) and ranking.others:
+        yield (
+            f"The corrections also counted {counted(len(ranking.others), 'other setting')} (of parameters, "
+            "features, folds or seed) that the results folder recorded as tried on the same subjects."
+        )
+        if ranking.runs > 1:
             yield (
-                "The leader's AUC was corrected for its selection by a variant of bootstrap bias correction "
-                "(Tsamardinos et al. 2018)."
+                f"As the settings were tried in {ranking.runs} separate runs, the p-values for beating a baseline "
+                f"were further multiplied by {run_factor(ranking.runs)}."
             )
+    if ranking.comparison.winner and (tried := len(table) + len(ranking.others)) > 1:
+        yield (
+            f"The leader's AUC was corrected for its selection among {tried} by a variant of bootstrap bias "
+            "correction (Tsamardinos et al. 2018)."
+        )
     if shuffles := [count for count in table["permutations"] if count]:
         yield (
             f"For {counted(len(shuffles), 'entry', 'entries')}, a permutation test refitted the first repeat "
@@ -250,4 +288,4 @@ def _software(ranking: Ranking) -> Iterable[str]:
     entries = [ranking.entries[name] for name in ranking.folds]
     found = grouped((version, software) for entry in entries for software, version in entry.versions.items())
     if used := [f"{software} {' or '.join(versions)}" for software, versions in found.items()]:
-        yield f"The software was {joined(used)}."
+        yield f"The software {'included' if _whose(ranking, _unseen) else 'was'} {joined(used)}."

@@ -6,11 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
-import numpy as np
 import pandas as pd
 
 from pdbench import stats
-from pdbench.store.records import ComponentRecord, DataRecord, EntryRecord, FoldResult, TableRecord
+from pdbench.store.attempts import for_statistics, other_attempts
+from pdbench.store.current import by_name
+from pdbench.store.predictions import cohort, complete_folds, predictions
+from pdbench.store.records import (
+    AttemptRecord,
+    ComponentRecord,
+    DataRecord,
+    EntryRecord,
+    FoldResult,
+    TableRecord,
+)
 
 LOWER_IS_BETTER = ("brier", "rmse", "mae")
 COSTS = ("fit_seconds", "score_seconds", "parameters", "active_parameters")
@@ -66,18 +75,29 @@ class Ranking:
 
     @cached_property
     def failed(self) -> dict[str, str]:
-        return {name: cause for name, entry in self.entries.items() if (cause := entry.error)}
+        """The cause of each failure in the last run that asked for an entry. Its complete repeats still rank."""
+        named = by_name([*self.record.entries, *self.record.superseded])
+        return {name: cause for name in self.entries if (cause := named[name][0].error)}
 
     @cached_property
     def folds(self) -> dict[str, list[FoldResult]]:
         """For each entry that can be ranked, the folds of its complete repeats, in order."""
-        found = {}
-        for name, entry in self.entries.items():
-            repeats = entry.complete_repeats(len(self.data.rows))
-            if repeats and name not in self.failed:
-                folds = (fold for fold in entry.folds.values() if fold.repeat in repeats)
-                found[name] = sorted(folds, key=lambda fold: (fold.repeat, fold.fold))
-        return found
+        found = {name: complete_folds(entry, self.data) for name, entry in self.entries.items()}
+        return {name: folds for name, folds in found.items() if folds}
+
+    @cached_property
+    def _tried(self) -> tuple[list[AttemptRecord], int]:
+        return other_attempts(self.record, (self.entries[name] for name in self.folds))
+
+    @property
+    def others(self) -> list[AttemptRecord]:
+        """The settings that were tried on the same people, and are not among the ranked entries."""
+        return self._tried[0]
+
+    @property
+    def runs(self) -> int:
+        """In how many separate runs the settings were tried, where the ranked entries count as one."""
+        return self._tried[1]
 
     @cached_property
     def subjects(self) -> list[str]:
@@ -86,9 +106,7 @@ class Ranking:
 
     @cached_property
     def cohort(self) -> stats.Cohort:
-        subject = pd.Index(self.subjects).get_indexer(pd.Index(self.data.subjects))
-        labels = pd.Series(self.data.labels).groupby(subject).first().to_numpy()
-        return stats.Cohort(subject, labels, _by_subject(self.data, subject))
+        return cohort(self.data)
 
     @property
     def has_both_classes(self) -> bool:
@@ -96,12 +114,12 @@ class Ranking:
 
     @cached_property
     def predictions(self) -> dict[str, stats.Predictions]:
-        rows = len(self.data.rows)
-        return {name: _predictions(self.entries[name], folds, rows) for name, folds in self.folds.items()}
+        return {name: predictions(self.entries[name], self.data) for name in self.folds}
 
     @cached_property
     def comparison(self) -> stats.Comparison:
-        return stats.compare(self.cohort, self.predictions, self.design)
+        others = list(map(for_statistics, self.others))
+        return stats.compare(self.cohort, self.predictions, self.design, others, self.runs)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -168,26 +186,6 @@ def rankings(tables: Sequence[TableRecord], sort: str) -> list[Ranking]:
             plan += f" (plan {table.plan.id[-_HASH:]})"
         found.append(Ranking(table, dataset, plan, sort))
     return sorted(found, key=lambda ranking: ranking.title)
-
-
-def _predictions(entry: EntryRecord, folds: list[FoldResult], rows: int) -> stats.Predictions:
-    repeats = tuple(dict.fromkeys(result.repeat for result in folds))
-    probability, threshold = np.full((2, len(repeats), rows), np.nan)
-    fold = np.zeros((len(repeats), rows), dtype=int)
-    for result in folds:
-        cells = repeats.index(result.repeat), np.array(result.rows, dtype=int)
-        probability[cells], fold[cells], threshold[cells] = result.probability, result.fold, result.threshold
-    return stats.Predictions(repeats, probability, fold, threshold, np.array(entry.permuted_aucs))
-
-
-def _by_subject(data: DataRecord, subject: np.ndarray) -> pd.DataFrame:
-    """Each subject's covariates: the first text given for them, or the median of their numbers."""
-    columns = {}
-    for name, values in data.covariates.items():
-        text = any(isinstance(value, str) for value in values)
-        grouped = pd.Series(values, dtype="str" if text else "float64").groupby(subject)
-        columns[name] = grouped.first() if text else grouped.median()
-    return pd.DataFrame(columns)
 
 
 def name_without(entry: EntryRecord, steps: Iterable[ComponentRecord]) -> str:

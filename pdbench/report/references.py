@@ -57,7 +57,7 @@ def bibtex(rankings: Sequence[Ranking], audits: Sequence[AuditRecord]) -> str:
         found.append(ranking.data.card.get("bibtex", "").strip())
         for entry in map(ranking.entries.__getitem__, ranking.folds):
             cited |= {part.paper for part in (*entry.steps, entry.model)}
-        if ranking.comparison.winner and len(ranking.voice) > 1:
+        if ranking.comparison.winner and len(ranking.voice) + len(ranking.others) > 1:
             found.append(_BIAS_CORRECTION)
     found += [_PAPERS[paper] for paper in sorted(cited & _PAPERS.keys())]
     for number, paper in enumerate(sorted(cited - {"", *_PAPERS}), start=1):

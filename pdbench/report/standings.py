@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from pdbench.errors import counted, listed
-from pdbench.report.ranking import Ranking
+from pdbench.report.ranking import BASELINES, Ranking
 from pdbench.report.sheet import MISSING, Column, Sheet, brief, capital, metric_name, number
+from pdbench.store.differences import superseded_names
+from pdbench.store.records import TableRecord
 
 _MARKS = {"=": "cannot be told from the best", "?": "cannot be told from chance"}
 _SHORT = {
@@ -104,7 +106,7 @@ def _legend(ranking: Ranking, table: pd.DataFrame) -> list[str]:
     used = "".join(_marks(table))
     marks = "; ".join(f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used)
     lines = [f"Ties: {marks}."] if marks else []
-    if marks and len(ranking.voice) > 1:
+    if marks and len(ranking.voice) + len(ranking.others) > 1:
         lines.append("Ties allow for the number of entries tried; an interval is for one entry alone.")
     lines.append("Figures are per subject, except accuracy per recording (rec. acc.) as in papers.")
     if ranking.sort != "auc":
@@ -119,12 +121,17 @@ def notes(ranking: Ranking) -> list[str]:
     """Failures, unfinished work, missing values, mixed versions and warnings."""
     lines = failures(ranking.failed.items())
     table = ranking.table
+    ranked = [name for name in ranking.failed if name in ranking.folds]
+    if partly := [name for name in ranked if ranking.entries[name].error]:
+        lines.append(f"Ranked on their complete repeats: {listed(partly)}.")
+    if earlier := [name for name in ranked if name not in partly]:
+        lines.append(f"Ranked on earlier results, from other settings or versions: {listed(earlier)}.")
+    if superseded := superseded_note(ranking.record):
+        lines.append(superseded)
     if unfinished := list(table["entry"][table["status"] == "unfinished"]):
         lines.append(f"Unfinished, so not ranked: {listed(unfinished)}. Run the recipe again to resume.")
     if missing := ranking.data.missing:
-        lines.append(
-            f"Missing: {counted(missing, 'feature value')}, imputed from the training subjects alone."
-        )
+        lines.append(f"Missing: {counted(missing, 'feature value')}, {imputation(ranking)}.")
     if len(versions := grouped(ranking.scores["version"].fillna("unknown").items())) > 1:
         each = "; ".join(
             f"{version} ({listed(names, most=3)})" for version, names in sorted(versions.items())
@@ -141,6 +148,38 @@ def notes(ranking: Ranking) -> list[str]:
     if len(warned) > _MOST_WARNINGS:
         lines.append(f"Not shown: {counted(len(warned) - _MOST_WARNINGS, 'more warning')}.")
     return lines
+
+
+def imputation(ranking: Ranking) -> str:
+    """What was done about missing values. pdbench adds no `impute` step where an estimator claims to have one."""
+    left = any(
+        part.user_code
+        for entry in map(ranking.entries.__getitem__, ranking.voice)
+        if not any(step.name == "impute" and not step.user_code for step in entry.steps)
+        for part in (*entry.steps, entry.model)
+    )
+    return "imputed from the training subjects alone" + (", or left to the user's own code" if left else "")
+
+
+def superseded_note(table: TableRecord) -> str:
+    """That the table hides results, and above all those with more fits than the ones shown."""
+    current = {entry.name: entry.fits for entry in table.entries}
+    pairs = zip(superseded_names(table), table.superseded, strict=True)
+    hidden = sorted(
+        ((name, entry) for name, entry in pairs if entry.fits),
+        key=lambda pair: (pair[1].name in BASELINES, current[pair[1].name] - pair[1].fits),
+    )
+    if not hidden:
+        return ""
+    names = [
+        f"{name} with {entry.fits} fits against {current[entry.name]} here"
+        if entry.fits > current[entry.name]
+        else name
+        for name, entry in hidden
+    ]
+    return (
+        f"Superseded, so not ranked: {listed(names, most=4)}. `pdbench leaderboard --all` shows their scores."
+    )
 
 
 def failures(causes: Iterable[tuple[str, str]]) -> list[str]:

@@ -2,6 +2,8 @@
 
 import json
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,8 +11,9 @@ from pydantic import BaseModel
 
 from pdbench.errors import InputError
 from pdbench.files import write_whole
+from pdbench.store.upgrade import upgrade
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".jsonl"
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -23,8 +26,15 @@ def write(path: Path, record: BaseModel) -> None:
     """Write the file whole or not at all."""
     body = record.model_dump_json().encode()
     header = json.dumps({"format": FORMAT, "crc32": zlib.crc32(body)}).encode()
-    try:
+    with writing(path):
         write_whole(path, header + b"\n" + body + b"\n")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn a failure to write there into a message."""
+    try:
+        yield
     except OSError as error:
         raise InputError(
             f"{path}: cannot write results ({error.strerror}). Make room there, or choose another folder "
@@ -33,13 +43,16 @@ def write(path: Path, record: BaseModel) -> None:
 
 
 def read(path: Path, kind: type[Record]) -> Record:
-    """The file's record."""
+    """The file's record, in the present format."""
     try:
         first, body = path.read_bytes().splitlines()
         header = json.loads(first)
         newer = header["format"] > FORMAT
         if not newer and header["crc32"] == zlib.crc32(body):
-            return kind.model_validate_json(body)
+            record = kind.model_validate_json(body)
+            if header["format"] == 1:
+                upgrade(record)
+            return record
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise DamagedError from error
     if newer:

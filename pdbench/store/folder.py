@@ -1,24 +1,22 @@
-"""The results folder.
+"""Reading and writing the results folder. Nothing here deletes or overwrites finished work."""
 
-tables/DATA/PLAN/table.jsonl                     a TableRecord
-tables/DATA/PLAN/ENTRY.KEY/entry.jsonl           an EntryRecord
-tables/DATA/PLAN/ENTRY.KEY/folds/NAME.jsonl      a FoldResult; refits on shuffled labels are in permutations/
-audits/DATA/PLAN/...                             the same for an audit's splits, which are never ranked
-audits/DATA/RECIPE.jsonl                         an AuditRecord
-"""
-
-import hashlib
-import re
-import shutil
-from itertools import groupby
+import uuid
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from pdbench import stats
 from pdbench.files import expanded
-from pdbench.store import files
+from pdbench.store import files, layout, locks
+from pdbench.store.attempts import attempt_records, people, share_attempts
+from pdbench.store.current import by_name, choose_audits, choose_entries, contenders
 from pdbench.store.files import SUFFIX, Record
-from pdbench.store.records import AuditRecord, EntryRecord, FoldResult, TableRecord
+from pdbench.store.records import AttemptRecord, AuditRecord, EntryRecord, FoldResult, TableRecord
+
+_FAILED = ".failed"
+_ENTRY = f"entry{SUFFIX}"
 
 
 class Store:
@@ -29,112 +27,153 @@ class Store:
         self.damaged: list[Path] = []
         """The files that could not be read, and were passed over."""
 
-    def tables(self) -> list[TableRecord]:
-        """Every table, with its entries and their folds."""
-        tables = []
-        for path in self._glob(f"tables/*/*/table{SUFFIX}"):
-            if not (table := self._read(path, TableRecord)):
-                continue
-            entries = []
-            for file in self._glob(f"{path.parent.as_posix()}/*/entry{SUFFIX}"):
-                if entry := self._read(file, EntryRecord):
-                    entry.folds = self._folds(file.parent / "folds")
-                    entries.append(entry)
-            entries.sort(key=lambda entry: (entry.name, -entry.started))
-            table.entries = [
-                _current(list(own), table) for _, own in groupby(entries, lambda entry: entry.name)
-            ]
-            tables.append(table)
+    def tables(self, superseded: bool = False) -> list[TableRecord]:
+        """Every table with its entries. The folds of superseded entries are read only if asked for."""
+        tables = [self.with_entries(table, superseded) for table in self.empty_tables()]
+        for table in tables:
+            table.attempts = self._attempts(table)
+        share_attempts(tables)
         return tables
 
+    def empty_tables(self) -> list[TableRecord]:
+        """Every table, without its entries."""
+        return self._read_all(Path("tables"), f"*/*/table{SUFFIX}", TableRecord)
+
+    def with_entries(self, table: TableRecord, superseded: bool = False) -> TableRecord:
+        """A copy of the table, with the entries that it has now."""
+        entries = self._read_all(layout.table_folder(table), f"*/{_ENTRY}", EntryRecord)
+        for named in by_name(entries).values():
+            wanted = len(named if superseded else contenders(named))
+            for entry in named[:wanted]:
+                entry.folds = self._folds(layout.entry_folder(table, entry) / "folds")
+            for entry in named[wanted:]:
+                paths = self._glob(layout.entry_folder(table, entry) / "folds", f"*{SUFFIX}")
+                entry.unread_folds = sum(not path.stem.endswith(_FAILED) for path in paths)
+        table = table.model_copy()
+        choose_entries(table, entries)
+        return table
+
     def audits(self) -> list[AuditRecord]:
-        """Every finished audit."""
-        return [
-            audit for path in self._glob(f"audits/*/*{SUFFIX}") if (audit := self._read(path, AuditRecord))
-        ]
+        """Every finished audit, current or superseded."""
+        return choose_audits(self.audit_files().values())
+
+    def audit_files(self) -> dict[Path, AuditRecord]:
+        paths = self._glob(Path("audits"), f"*/*{SUFFIX}")
+        return {path: audit for path in paths if (audit := self._read(path, AuditRecord))}
+
+    def in_use(self, folder: Path) -> AbstractContextManager[None]:
+        """Keep `clean` out of a table's folder, or that of a dataset's audits."""
+        return locks.in_use(self.root / folder) if self.root else nullcontext()
 
     def open(self, table: TableRecord) -> None:
         """Record a table and its entries before their folds are run."""
-        path = _table(table) / f"table{SUFFIX}"
+        path = layout.table_folder(table) / f"table{SUFFIX}"
         self._earlier(path, TableRecord)  # which refuses to go over a newer format
         self._write(path, table)
         for entry in table.entries:
-            path = _entry(table, entry) / f"entry{SUFFIX}"
-            earlier = self._earlier(path, EntryRecord)
-            entry.permuted_aucs = earlier.permuted_aucs if earlier else []
-            self._write(path, entry)
+            self._write_entry(table, entry)
 
     def finished(self, table: TableRecord, entry: EntryRecord, shelf: str) -> dict[str, FoldResult]:
         """The entry's folds that need not be run again. Earlier failures are forgotten, as this run tries anew."""
-        folder = _entry(table, entry) / shelf
-        folds = self._folds(folder)
-        for name in [name for name, fold in folds.items() if fold.error]:
-            assert self.root is not None
-            (self.root / folder / f"{name}{SUFFIX}").unlink(missing_ok=True)
-            del folds[name]
+        folds = {}
+        for path in self._glob(layout.entry_folder(table, entry) / shelf, f"*{SUFFIX}"):
+            if (fold := self._read(path, FoldResult)) and not fold.error:
+                folds[path.stem] = fold
+            elif self.root and (fold or path.stem.endswith(_FAILED)):
+                (self.root / path).unlink(missing_ok=True)
         return folds
 
     def save(self, table: TableRecord, entry: EntryRecord, shelf: str, name: str, result: FoldResult) -> None:
-        self._write(_entry(table, entry) / shelf / f"{name}{SUFFIX}", result)
+        """Store a fold. A failure gets a file of its own, since another run may have finished that fold."""
+        file = f"{name}{_FAILED if result.error else ''}{SUFFIX}"
+        self._write(layout.entry_folder(table, entry) / shelf / file, result)
 
-    def close(self, table: TableRecord) -> list[str]:
-        """After a run, drop the results that its finished entries replace, and return those entries' names."""
-        replaced = []
+    def close(self, table: TableRecord) -> None:
+        """After a run: mark its entries as finished, and give the table all attempts on the same people."""
         for entry in table.entries:
-            own = _entry(table, entry)
-            self._write(own / f"entry{SUFFIX}", entry)
-            for other in self._glob(own.with_suffix(".*").as_posix()):
-                if self.root and other != own and not entry.error:
-                    shutil.rmtree(self.root / other, ignore_errors=True)
-                    replaced.append(entry.name)
-        return list(dict.fromkeys(replaced))
+            entry.finished = not entry.error
+            self._write_entry(table, entry)
+        if table.plan.design == "audit":
+            return
+        table.attempts = []
+        for entry, attempt in attempt_records(table, table.entries, run=uuid.uuid4().hex):
+            path = layout.attempt_file(layout.entry_folder(table, entry))
+            if earlier := self._earlier(path, AttemptRecord):
+                attempt.run = earlier.run
+            if earlier and earlier.repeats > attempt.repeats:
+                attempt = earlier.model_copy(update={"settings": attempt.settings})
+            self._write(path, attempt)
+            table.attempts.append(attempt)
+        if self.root:
+            group = people(table.data)
+            alike = [other for other in self.empty_tables() if people(other.data) == group]
+            for other in alike:
+                entries = self._glob(layout.table_folder(other), f"*/{_ENTRY}")
+                self.record_attempts(other, (path.parent for path in entries))
+            table.attempts = [attempt for other in alike for attempt in self._attempts(other)]
+
+    def superseded_by(self, table: TableRecord) -> list[str]:
+        """The names of the table's entries that also have other results in the folder."""
+        folders = {entry.name: layout.entry_folder(table, entry) for entry in table.entries}
+        stems = [path.parent.stem for path in self._glob(layout.table_folder(table), f"*/{_ENTRY}")]
+        return [name for name, folder in folders.items() if stems.count(folder.stem) > 1]
+
+    def record_attempts(self, table: TableRecord, folders: Iterable[Path]) -> None:
+        """Write the attempts that these entries lack: those of interrupted runs, and of format 1."""
+        entries = []
+        for folder in folders:
+            if self._earlier(layout.attempt_file(folder), AttemptRecord):
+                continue
+            entry = self._read(folder / _ENTRY, EntryRecord)
+            if entry and entry.name not in (stats.MAJORITY, stats.COVARIATES):
+                entry.folds = self._folds(folder / "folds")
+                entries.append(entry)
+        for entry, attempt in attempt_records(table, entries):
+            self._write(layout.attempt_file(layout.entry_folder(table, entry)), attempt)
 
     def save_audit(self, audit: AuditRecord) -> None:
-        folder = Path("audits", _slug(audit.dataset, audit.fingerprint))
-        self._write(folder / f"{_slug(audit.recipe)}{SUFFIX}", audit)
+        self._write(layout.audit_file(audit), audit)
+
+    def _write_entry(self, table: TableRecord, entry: EntryRecord) -> None:
+        """Keep what earlier runs finished. Fewer permutations are the first of more, so the longer list stays."""
+        path = layout.entry_folder(table, entry) / _ENTRY
+        if earlier := self._earlier(path, EntryRecord):
+            entry.permuted_aucs = max(entry.permuted_aucs, earlier.permuted_aucs, key=len)
+            entry.finished |= earlier.finished
+        self._write(path, entry)
+
+    def _attempts(self, table: TableRecord) -> list[AttemptRecord]:
+        return self._read_all(layout.table_folder(table) / "attempts", f"*{SUFFIX}", AttemptRecord)
 
     def _folds(self, folder: Path) -> dict[str, FoldResult]:
-        found = {
-            path.stem: self._read(path, FoldResult) for path in self._glob(f"{folder.as_posix()}/*{SUFFIX}")
-        }
-        return {name: result for name, result in found.items() if result}
+        """By name. A failure counts only if the fold has no result."""
+        folds: dict[str, FoldResult] = {}
+        for path in self._glob(folder, f"*{SUFFIX}"):
+            name = path.stem.removesuffix(_FAILED)
+            if (fold := self._read(path, FoldResult)) and (name not in folds or not fold.error):
+                folds[name] = fold
+        return folds
 
     def _earlier(self, path: Path, kind: type[Record]) -> Record | None:
-        return self._read(path, kind) if self._glob(path.as_posix()) else None
+        return self._read(path, kind) if self.root and (self.root / path).exists() else None
 
-    def _glob(self, pattern: str) -> list[Path]:
-        return sorted(path.relative_to(self.root) for path in self.root.glob(pattern)) if self.root else []
+    def _glob(self, folder: Path, pattern: str) -> list[Path]:
+        if not self.root:
+            return []
+        return sorted(path.relative_to(self.root) for path in (self.root / folder).glob(pattern))
+
+    def _read_all(self, folder: Path, pattern: str, kind: type[Record]) -> list[Record]:
+        return [record for path in self._glob(folder, pattern) if (record := self._read(path, kind))]
 
     def _read(self, path: Path, kind: type[Record]) -> Record | None:
         assert self.root is not None
         try:
             return files.read(self.root / path, kind)
         except files.DamagedError:
-            self.damaged.append(self.root / path)
+            if (self.root / path).exists():  # or else another process has just removed it
+                self.damaged.append(self.root / path)
             return None
 
     def _write(self, path: Path, record: BaseModel) -> None:
         if self.root:
             files.write(self.root / path, record)
-
-
-def _current(newest_first: list[EntryRecord], table: TableRecord) -> EntryRecord:
-    """A run that failed or was interrupted leaves its results beside those that it was to replace."""
-    if newest_first[0].error:
-        return newest_first[0]
-    return max(newest_first, key=lambda entry: len(entry.complete_repeats(len(table.data.rows))))
-
-
-def _table(table: TableRecord) -> Path:
-    area = "audits" if table.plan.design == "audit" else "tables"
-    return Path(area, _slug(table.data.name, table.data.fingerprint), _slug(table.plan.id))
-
-
-def _entry(table: TableRecord, entry: EntryRecord) -> Path:
-    return _table(table) / f"{_slug(entry.name)}.{entry.key[:16]}"
-
-
-def _slug(name: str, detail: str = "") -> str:
-    """A short file name that is safe on every system, and distinct for distinct arguments."""
-    readable = re.sub(r"[^a-z0-9_]+", "-", name.lower())[:32].strip("-")
-    return f"{readable or 'x'}-{hashlib.sha256((name + detail).encode()).hexdigest()[:10]}"

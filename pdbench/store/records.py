@@ -1,5 +1,6 @@
-"""What is stored. These classes are format version 1: a change to them must keep old files readable."""
+"""What is stored. These classes are format 2. A change to them raises the format; see `upgrade`."""
 
+from itertools import zip_longest
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
@@ -49,6 +50,8 @@ class ComponentRecord(BaseModel):
     """The range of each parameter that was searched instead."""
     sampler: bool = False
     paper: str = ""
+    user_code: str = ""
+    """A hash of the estimator if it is the user's or a plugin's, so that pdbench cannot know what it does."""
 
 
 class EntryRecord(BaseModel):
@@ -62,14 +65,34 @@ class EntryRecord(BaseModel):
     recipe_name: str
     recipe: dict[str, Any]
     """A recipe of this entry alone. Files are named without their folders."""
+    not_runnable: str = ""
+    """Why the recipe cannot give this entry again, if it cannot."""
     versions: dict[str, str]
     backend: str | None = None
     device: str = "cpu"
     started: float
-    """Seconds since 1970."""
+    """When a run last asked for it, in seconds since 1970."""
+    finished: bool = False
+    """Whether any run has finished all that it asked of this entry."""
     permuted_aucs: list[float] = []
     folds: dict[str, FoldResult] = Field(default_factory=dict, exclude=True)
     """By fold name. Each is a file of its own."""
+    unread_folds: int = Field(default=0, exclude=True)
+    """How many more folds are stored than `folds` holds."""
+
+    @property
+    def fits(self) -> int:
+        """How many folds are finished."""
+        return self.unread_folds + sum(not fold.error for fold in self.folds.values())
+
+    def given_parameters(self) -> list[tuple[ComponentRecord, dict[str, Any]]]:
+        """Each step and the model, with the parameters that the recipe sets, other than `name`."""
+        written = [*self.recipe.get("steps", ()), *self.recipe.get("models", ())]
+        pairs = []
+        for part, item in zip_longest((*self.steps, self.model), written[: len(self.steps) + 1]):
+            given = item.get(part.name, {}) if isinstance(item, dict) else {}
+            pairs.append((part, {key: value for key, value in given.items() if key != "name"}))
+        return pairs
 
     @property
     def error(self) -> str | None:
@@ -80,7 +103,8 @@ class EntryRecord(BaseModel):
         """The repeats in which all of the table's `rows` recordings have a prediction."""
         counts: dict[int, int] = {}
         for result in self.folds.values():
-            counts[result.repeat] = counts.get(result.repeat, 0) + len(result.rows)
+            if not result.error:
+                counts[result.repeat] = counts.get(result.repeat, 0) + len(result.rows)
         return sorted(repeat for repeat, count in counts.items() if count == rows)
 
 
@@ -111,12 +135,38 @@ class PlanRecord(BaseModel):
     folds: int
 
 
+class AttemptRecord(BaseModel):
+    """That an entry was tried, and what the winner's correction needs to know of it. It outlives `clean`."""
+
+    entry: str
+    settings: str
+    """A hash of what the user chose. It is the same under other versions."""
+    predictions: str
+    """A hash of the first repeat's predictions."""
+    run: str
+    """Equal for the entries that were first tried in the same run."""
+    repeats: int
+    auc: float
+    influence: list[float]
+    """This and `instability` are as in `stats.Attempt`, with the subjects in the order of their ids."""
+    instability: float | None
+
+
 class TableRecord(BaseModel):
     """Entries that may be ranked together: the same data and the same folds."""
 
     data: DataRecord
     plan: PlanRecord
     entries: list[EntryRecord] = Field(default_factory=list, exclude=True)
+    """The current entry of each name."""
+    superseded: list[EntryRecord] = Field(default_factory=list, exclude=True)
+    """The other results that have those names."""
+    attempts: list[AttemptRecord] = Field(default_factory=list, exclude=True)
+    """All that was tried on the same people, in this table or another."""
+
+    @property
+    def identity(self) -> tuple[str, str, str]:
+        return self.data.name, self.data.fingerprint, self.plan.id
 
 
 class AuditScore(BaseModel):
@@ -152,5 +202,20 @@ class AuditRecord(BaseModel):
     metric: str
     test_share: float
     claims: list[AuditClaim]
-    """An entry's first claim is its headline."""
+    """An entry's first claim in the audit's metric is its headline."""
     scores: list[AuditScore]
+    facts: dict[str, str] = {}
+    """The seed, parameters and versions, in words, to tell it from other audits of its name."""
+    folders: list[str] = []
+    """Where its fits are, within the results folder."""
+    key: str = ""
+    """A hash of the fields above."""
+    started: float = 0.0
+    """Seconds since 1970."""
+    superseded: bool = Field(default=False, exclude=True)
+
+    @property
+    def topic(self) -> tuple[str, ...]:
+        """What is audited. An audit supersedes only those for which this is the same."""
+        entries = sorted({score.entry for score in self.scores})
+        return self.recipe, self.dataset, self.fingerprint, self.paper, *entries

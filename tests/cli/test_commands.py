@@ -3,12 +3,16 @@
 import csv
 import io
 import json
+import os
+import pty
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
 
+from pdbench import compare
 from tests.cohorts import cohort, frame
 
 RECIPE = (
@@ -168,3 +172,62 @@ def test_a_recipe_with_another_ending_is_suggested(ran):
 
 def test_a_name_that_begins_with_a_tilde_is_a_file(tmp_path):
     assert "no such file" in pdbench(tmp_path, "run", "~x.yaml", status=2).stderr
+
+
+@pytest.mark.parametrize("command", ["leaderboard", "predictions", "report", "clean"])
+def test_a_results_folder_that_does_not_exist_is_bad_input(tmp_path, command):
+    assert "no such folder" in pdbench(tmp_path, command, "--results", "rnus", status=2).stderr
+
+
+@pytest.mark.parametrize("command", ["run", "audit"])
+def test_a_failures_cause_is_on_standard_error(tmp_path, command):
+    changes = ["--set", "models=[knn: {n_neighbors: 900}]", "--set", "cv.repeats=1", "--jobs", "1"]
+    assert (
+        "n_neighbors <= n_samples_fit" in pdbench(tmp_path, command, "classical", *changes, status=1).stderr
+    )
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+@pytest.mark.parametrize("arguments", ["--version", "--help", "leaderboard", "predictions"])
+def test_a_full_disk_on_standard_output_is_one_message_and_a_closed_pipe_none(ran, arguments):
+    def into(output):
+        command = [sys.executable, "-m", "pdbench", arguments]
+        done = subprocess.run(command, cwd=ran[0], stdout=output, stderr=subprocess.PIPE, text=True)
+        return done.returncode, [line for line in done.stderr.splitlines() if "not diagnosis" not in line]
+
+    with Path("/dev/full").open("w") as full:
+        status, (message,) = into(full)
+    assert status == 2
+    assert "standard output (No space left on device)" in message
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as closed:
+        assert into(closed) == (0, [])
+
+
+def test_clean_lists_and_asks_and_leaderboard_all_shows_what_it_would_delete(tmp_path):
+    def entries():
+        return {
+            row["entry"]
+            for row in json.loads(pdbench(tmp_path, "leaderboard", "--all", "--format", "json").stdout)
+        }
+
+    def clean(answer, terminal):
+        ours, theirs = pty.openpty() if terminal else os.pipe()[::-1]
+        os.write(ours, answer)
+        command = [sys.executable, "-m", "pdbench", "clean"]
+        done = subprocess.run(command, cwd=tmp_path, stdin=theirs, capture_output=True, text=True, check=True)
+        os.close(ours), os.close(theirs)
+        assert old in done.stderr
+        return done.stderr
+
+    for count in (3, 7):
+        model = {"knn": {"name": "mine", "n_neighbors": count}}
+        compare("oxford", [model], cv={"folds": 2, "repeats": 1}, results=tmp_path / "results/runs", jobs=1)
+    old = "mine [knn.n_neighbors=3]"
+    assert old in pdbench(tmp_path, "leaderboard", "--format", "csv").stderr
+    assert "--yes" in clean(b"y\n", terminal=False)
+    assert "Nothing was deleted" in clean(b"\n", terminal=True)
+    assert entries() == {"mine", "majority", old}
+    assert "Deleted 1 " in clean(b"y\n", terminal=True)
+    assert entries() == {"mine", "majority"}

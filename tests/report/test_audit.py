@@ -107,3 +107,17 @@ def test_fifty_missed_claims_take_one_line_with_the_furthest_first():
     assert line.startswith("Not reached: model49 (0.41 against 0.99)")
     assert line.endswith("and 44 more.")
     assert text.count("(leaky)") == 6
+
+
+def test_a_first_claim_in_another_metric_is_not_shown_as_unknown():
+    figures = [[0.9], [0.8], [0.7], [0.6]]
+    record = audit(
+        {"svm": figures, "knn": figures},
+        [("svm", 0.91, "rows"), ("svm", 0.85, "rows"), ("knn", 0.77, "rows")],
+    )
+    record.claims[0].scores, record.claims[2].scores = {"auc": 0.91}, {"auc": 0.77}
+    text = Audit(record).format("markdown")
+    assert "| svm | 0.85 |" in text
+    assert "| knn | AUC 0.77 |" in text
+    assert "the paper claims 0.85 accuracy" in text
+    assert "unknown" not in text

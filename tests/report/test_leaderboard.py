@@ -66,13 +66,15 @@ def test_json_is_strict_and_has_the_promised_columns(board):
     assert (rows["broken"]["status"], rows["broken"]["auc"]) == ("failed", None)
 
 
-def test_an_entry_that_failed_in_one_fold_is_listed_and_not_ranked():
+@pytest.mark.parametrize(("failed", "status", "repeats"), [(["1-4"], "ok", 1), (["0-0", "1-4"], "failed", 0)])
+def test_an_entry_that_failed_in_a_fold_is_listed_and_ranked_on_its_complete_repeats(failed, status, repeats):
     best = entry(cohort(), "best", 9)
-    best.folds["1-4"].error = "MemoryError"
+    for name in failed:
+        best.folds[name].error = "MemoryError"
     board = single(best, entry(cohort(), "svm"))
-    assert list(board.table["status"]) == ["ok", "failed"]
+    assert board.table.set_index("entry").loc["best", ["status", "repeats"]].tolist() == [status, repeats]
     assert board.failed == {"best": "MemoryError"}
-    assert set(board.predictions["entry"]) == {"svm"}
+    assert board.predictions.query("entry == 'best'")["repeat"].nunique() == repeats
     assert "Failed: best: MemoryError" in repr(board)
 
 

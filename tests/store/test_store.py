@@ -11,27 +11,8 @@ import pytest
 
 import pdbench
 from pdbench import InputError
-from pdbench.evaluation import batch, provenance
+from pdbench.evaluation import provenance
 from tests.cohorts import cohort, probabilities
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """Run into one folder, and return the leaderboard with the number of fits that were made."""
-    execute = batch.execute
-
-    def run(model="knn", data=None, repeats=1, **options):
-        sent = []
-        monkeypatch.setattr(
-            batch, "execute", lambda own, tasks, *rest: sent.extend(tasks) or execute(own, tasks, *rest)
-        )
-        cv = {"folds": 2, "repeats": repeats}
-        board = pdbench.compare(
-            data or cohort(), [model], cv=cv, results=tmp_path / "runs", jobs=1, **options
-        )
-        return board, len([task for task in sent if task.entry.name != "majority"])
-
-    return run
 
 
 def test_finished_folds_are_reused_and_a_moved_folder_opens(run, tmp_path):
@@ -45,7 +26,7 @@ def test_finished_folds_are_reused_and_a_moved_folder_opens(run, tmp_path):
     )
 
 
-def test_a_changed_parameter_or_library_replaces_the_result(run, tmp_path, monkeypatch):
+def test_a_changed_parameter_or_library_supersedes_the_result(run, tmp_path, monkeypatch):
     run({"knn": {"name": "mine"}}, repeats=2)
     changed = {"knn": {"name": "mine", "n_neighbors": 3}}
     board, fits = run(changed)
@@ -137,7 +118,7 @@ def test_a_damaged_file_is_named_and_made_again(run, tmp_path, capsys, damage):
 def test_a_newer_format_is_refused_and_left_alone(run, tmp_path):
     run()
     file = next(tmp_path.glob("runs/tables/*/*/table*"))
-    file.write_text(newer := file.read_text().replace('"format": 1', '"format": 2'))
+    file.write_text(newer := file.read_text().replace('"format": 2', '"format": 3'))
     for action in (run, lambda: pdbench.leaderboard(tmp_path / "runs")):
         with pytest.raises(InputError, match="newer pdbench"):
             action()

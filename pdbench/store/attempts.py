@@ -1,0 +1,90 @@
+"""The record of every setting that was tried on a group of people, which the corrections count."""
+
+import hashlib
+import json
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from pdbench import stats
+from pdbench.stats.subjects import Panel
+from pdbench.stats.winner import attempts
+from pdbench.store import predictions
+from pdbench.store.records import AttemptRecord, DataRecord, EntryRecord, TableRecord
+
+_CHOICES = ("threshold", "calibrate", "tune", "summarize", "seed")
+
+
+def short_hash(plain: Any) -> str:
+    """A hash of JSON data."""
+    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def people(data: DataRecord) -> str:
+    """Equal for data with the same subjects and labels, whatever its name, features or order of rows."""
+    return short_hash(sorted(set(zip(data.subjects, data.labels, strict=True))))
+
+
+def settings(table: TableRecord, entry: EntryRecord) -> str:
+    """A hash of what the user chose: data, folds, methods, parameters and seed. Not of names or versions."""
+    methods = [[part.name, part.user_code, part.searched, given] for part, given in entry.given_parameters()]
+    choices = [entry.recipe.get(key) for key in _CHOICES]
+    return short_hash([table.data.fingerprint, table.plan.id, methods, choices])
+
+
+def attempt_records(
+    table: TableRecord, entries: Iterable[EntryRecord], run: str = ""
+) -> Iterator[tuple[EntryRecord, AttemptRecord]]:
+    """Each entry that has an AUC and is no baseline, with its record. By default each recipe is one run."""
+    cohort, design = predictions.cohort(table.data), cast(stats.Design, table.plan.design)
+    for entry in entries:
+        predicted = predictions.predictions(entry, table.data)
+        if not predicted.repeats:
+            continue
+        for attempt in attempts(Panel.of(cohort, {entry.name: predicted}, design)):
+            first = hashlib.sha256(predicted.probability[0].tobytes()).hexdigest()
+            record = AttemptRecord(
+                entry=entry.name,
+                settings=settings(table, entry),
+                predictions=short_hash([table.plan.id, first]),
+                run=run or short_hash([table.plan.id, entry.recipe_name]),
+                repeats=len(predicted.repeats),
+                auc=attempt.auc,
+                influence=attempt.influence.tolist(),
+                instability=None if math.isnan(attempt.instability) else attempt.instability,
+            )
+            yield entry, record
+
+
+def share_attempts(tables: Sequence[TableRecord]) -> None:
+    """Give each table the attempts of all the tables that have the same people."""
+    shared: dict[str, list[AttemptRecord]] = {}
+    for table in tables:
+        own, table.attempts = table.attempts, shared.setdefault(people(table.data), [])
+        table.attempts += own
+
+
+def other_attempts(table: TableRecord, shown: Iterable[EntryRecord]) -> tuple[list[AttemptRecord], int]:
+    """The attempts besides the entries shown, and in how many runs the settings were tried.
+
+    The same settings under other versions count once. So do other settings that give the same predictions.
+    """
+    if not table.attempts:
+        return [], 1
+    own_settings = {settings(table, entry) for entry in shown}
+    own = [attempt for attempt in table.attempts if attempt.settings in own_settings]
+    seen, others = own_settings | {attempt.predictions for attempt in own}, []
+    for attempt in sorted(
+        table.attempts, key=lambda attempt: (-attempt.repeats, attempt.settings, attempt.run)
+    ):
+        if attempt.settings not in seen and attempt.predictions not in seen:
+            others.append(attempt)
+        seen |= {attempt.settings, attempt.predictions}
+    return others, 1 + len({attempt.run for attempt in others} - {attempt.run for attempt in own})
+
+
+def for_statistics(record: AttemptRecord) -> stats.Attempt:
+    instability = math.nan if record.instability is None else record.instability
+    return stats.Attempt(record.auc, np.array(record.influence), instability)

@@ -1,0 +1,23 @@
+"""Reading format 1 as format 2."""
+
+from pydantic import BaseModel
+
+from pdbench.store.attempts import short_hash
+from pdbench.store.built_in import BUILT_IN
+from pdbench.store.records import AuditRecord, EntryRecord
+
+_WRAPPING = {"steps", "estimator", "estimators", "transformers", "transformer_list"}
+
+
+def upgrade(record: BaseModel) -> None:
+    """Fill in what a record of format 1 lacks, where the default is not right.
+
+    Format 1 did not mark a user's own estimator. It is known by its name, or by its holding other estimators.
+    """
+    if isinstance(record, AuditRecord):
+        record.key = short_hash(record.model_dump(mode="json"))
+    elif isinstance(record, EntryRecord) and record.name != "covariates":
+        for part in (*record.steps, record.model):
+            if part.name not in BUILT_IN or _WRAPPING & part.parameters.keys():
+                part.user_code = short_hash(part.parameters)
+                record.not_runnable = f"{part.name} is not one of pdbench's own steps or models"
