@@ -23,7 +23,7 @@ def confirm_deletion(table: pd.DataFrame) -> bool:
     with redirect_stdout(sys.stderr):
         show_table(table, "Superseded results")
     if larger := int((table["fits"] > table["current_fits"]).sum()):
-        say(f"With more fits than the current results: {larger}. To make one current again, run its recipe.")
+        say(f"Of these, {larger} {'has' if larger == 1 else 'have'} more fits than the current results.")
     if not (sys.stdin and sys.stdin.isatty()):
         say("There is no terminal to ask on. To delete these, add --yes, or yes=True in Python.")
         return False

@@ -45,7 +45,7 @@ class Superseded:
         ]
         legend = [
             "Brackets hold what differs from the current entry of that name.",
-            "To make one current again, run its recipe. `pdbench clean` deletes them.",
+            "A run with the same settings and versions makes one current again. `pdbench clean` deletes them.",
         ]
         failed = table.dropna(subset="error")
         notes = failures(zip(failed["entry"], failed["error"], strict=True))

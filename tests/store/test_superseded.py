@@ -201,7 +201,7 @@ def test_reruns_of_one_name_are_corrected_as_if_they_had_been_run_together(run, 
 
 
 def test_other_names_seeds_folds_and_features_count_but_other_people_do_not(run, runs):
-    data = cohort()
+    data = cohort(signal=1.5)
     alone, _ = run(data=data)
     assert others(run("logistic", data)[0]) == [1]
     assert others(run(data=data, seed=1)[0]) == [2]
