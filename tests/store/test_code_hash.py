@@ -73,7 +73,7 @@ def pipelines(networks):
         pytest.param(pipelines(networks=False), id="classical"),
         pytest.param(
             {
-                "models": ["knn", LinearSVC()],
+                "models": ["knn"],
                 "tune": 2,
                 "summarize": True,
                 "calibrate": True,
@@ -81,6 +81,7 @@ def pipelines(networks):
             },
             id="options",
         ),
+        pytest.param({"models": [LinearSVC()]}, id="estimator"),
         pytest.param(pipelines(networks=True), id="networks", marks=pytest.mark.slow),
     ],
 )
