@@ -3,6 +3,7 @@
 import inspect
 import pkgutil
 import re
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
@@ -32,6 +33,8 @@ class Method:
     about: str = ""
     paper: str = ""
     own_space: Space | None = None
+    built_in: bool = False
+    """Whether pdbench itself registered it, and so knows what it does."""
 
     @property
     def cls(self) -> type:
@@ -108,7 +111,8 @@ def _registrar(
             raise InputError(
                 f"{_origin(taken.target)} and {_origin(target)} are both named {name!r}: give yours another name."
             )
-        _methods[name] = Method(kind, name, target, defaults, about, paper, space)
+        built_in = sys._getframe(1).f_globals.get("__name__", "").startswith("pdbench.")
+        _methods[name] = Method(kind, name, target, defaults, about, paper, space, built_in)
         return target
 
     return register

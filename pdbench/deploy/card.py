@@ -157,7 +157,7 @@ class Card(Section):
         if tested.picked_among:
             fair = "" if tested.corrected_auc is None else f": its AUC corrects to {tested.corrected_auc:.2f}"
             lines.append(
-                f"It was picked as the best of {tested.picked_among}, which flatters its scores{fair}."
+                f"It was picked among {tested.picked_among} settings, which flatters its scores{fair}."
             )
         return lines
 

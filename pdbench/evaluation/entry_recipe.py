@@ -15,7 +15,6 @@ from pdbench.fitting.entry import Component, Entry
 from pdbench.fitting.identity import plain
 from pdbench.recipe.study import Study
 from pdbench.stats import COVARIATES, MAJORITY
-from pdbench.store.built_in import BUILT_IN
 
 
 def entry_recipe(entry: Entry, study: Study) -> dict[str, Any]:
@@ -51,7 +50,7 @@ def why_not_runnable(entry: Entry, study: Study) -> str:
             return f"{part.name} was passed from Python as an estimator, and a recipe cannot hold code"
         if not _is_plain(dict(part.given or {})):
             return f"a parameter of {part.name} is a Python object, and a recipe cannot hold code"
-        if part.name not in BUILT_IN | _installed_plugins():
+        if not is_built_in(part) and part.name not in _installed_plugins():
             return f"{part.name} was registered in the program that ran it"
     for source in (study.recipe.dataset, study.recipe.test):
         data = source.get("path") if isinstance(source, dict) else source
@@ -62,7 +61,8 @@ def why_not_runnable(entry: Entry, study: Study) -> str:
 
 def is_built_in(part: Component) -> bool:
     """Whether pdbench knows what the step or model does inside."""
-    return part.name in BUILT_IN and not _was_passed(part) and _is_plain(dict(part.given or {}))
+    method = (registry.methods("step") | registry.methods("model")).get(part.name)
+    return bool(method and method.built_in) and not _was_passed(part) and _is_plain(dict(part.given or {}))
 
 
 def _was_passed(part: Component) -> bool:

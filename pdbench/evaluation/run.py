@@ -11,6 +11,7 @@ from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.provenance import table_record
 from pdbench.messages import say
 from pdbench.recipe.study import Study
+from pdbench.stats.subjects import counted_means
 from pdbench.store import layout
 from pdbench.store.folder import Store
 from pdbench.store.records import FoldResult, TableRecord
@@ -76,14 +77,18 @@ def _fit(
             continue
         size = len(results) // permutations
         shuffles = (results[start : start + size] for start in range(0, len(results), size))
-        order.record.permuted_aucs = [_auc(study.data, part, plan.design == "loso") for part in shuffles]
+        order.record.permuted_aucs = [
+            _auc(study.data, part, plan.design == "loso", order.entry.most_recordings) for part in shuffles
+        ]
 
 
-def _auc(data: Dataset, results: list[FoldResult], pooled: bool) -> float:
+def _auc(data: Dataset, results: list[FoldResult], pooled: bool, most_recordings: int | None) -> float:
     probability = np.empty(len(data.y))
     label, fold = np.empty((2, len(data.subject_ids)), dtype=int)
     for result in results:
         probability[result.rows] = result.probability
         subjects = data.subject_index[result.rows]
         label[subjects], fold[subjects] = result.labels, result.fold
-    return stats.auc(label, stats.subject_means(data.subject_index, probability), None if pooled else fold)
+    return stats.auc(
+        label, counted_means(data.subject_index, probability, most_recordings), None if pooled else fold
+    )

@@ -212,6 +212,11 @@ def _held_out(ranking: Ranking) -> Iterable[str]:
             f"For {who}, {count} held out of each training set before any step was fitted were made available "
             "for early stopping or the fit of probabilities."
         )
+    if who := _whose(
+        ranking,
+        lambda entry: entry.model.name == "svm" and not entry.model.user_code and not held_out[entry.name],
+    ):
+        yield f"For {who}, scores became probabilities through a sigmoid whose slope was fitted {_INNER}."
 
 
 def _decision(ranking: Ranking) -> Iterable[str]:
@@ -233,6 +238,11 @@ def _decision(ranking: Ranking) -> Iterable[str]:
 def _scores(ranking: Ranking) -> Iterable[str]:
     averaged = ", and scores were averaged over repeats" if ranking.scores["repeats"].max() > 1 else ""
     yield f"A subject's probability was the mean over their recordings{averaged}."
+    if most := ranking.cohort.most_recordings:
+        yield (
+            f"As one class had more recordings, that mean used at most {counted(most, 'recording')} of each subject, "
+            "drawn at random in each repeat."
+        )
     if not ranking.has_both_classes:
         yield f"With one class there is no AUC, so entries were ranked by {headline(ranking)}."
     else:

@@ -130,6 +130,10 @@ def notes(ranking: Ranking) -> list[str]:
         lines.append(superseded)
     if unfinished := list(table["entry"][table["status"] == "unfinished"]):
         lines.append(f"Unfinished, so not ranked: {listed(unfinished)}. Run the recipe again to resume.")
+    if most := ranking.cohort.most_recordings:
+        lines.append(
+            f"One class has more recordings, so each subject's figure counts at most {most}, drawn at random."
+        )
     if missing := ranking.data.missing:
         lines.append(f"Missing: {counted(missing, 'feature value')}, {imputation(ranking)}.")
     if len(versions := grouped(ranking.scores["version"].fillna("unknown").items())) > 1:

@@ -3,9 +3,16 @@
 from pydantic import BaseModel
 
 from pdbench.store.attempts import short_hash
-from pdbench.store.built_in import BUILT_IN
 from pdbench.store.records import AuditRecord, EntryRecord
 
+_METHODS_OF_FORMAT_1 = frozenset(
+    {
+        *("ica", "impute", "lda", "minmax", "mrmr", "pca", "ros", "rus", "smote", "sparse_autoencoder"),
+        *("standard", "auto", "bilstm", "bilstm_gru", "cnn_rnn", "decision_tree", "extra_trees"),
+        *("graph_lstm", "gru", "knn", "logistic", "lstm", "lstm_bilstm", "lstm_gru", "majority", "mlp"),
+        *("pso_mlp", "random_forest", "rnn_sh", "svm", "xgboost"),
+    }
+)
 _WRAPPING = {"steps", "estimator", "estimators", "transformers", "transformer_list"}
 
 
@@ -18,6 +25,6 @@ def upgrade(record: BaseModel) -> None:
         record.key = short_hash(record.model_dump(mode="json"))
     elif isinstance(record, EntryRecord) and record.name != "covariates":
         for part in (*record.steps, record.model):
-            if part.name not in BUILT_IN or _WRAPPING & part.parameters.keys():
+            if part.name not in _METHODS_OF_FORMAT_1 or _WRAPPING & part.parameters.keys():
                 part.user_code = short_hash(part.parameters)
                 record.not_runnable = f"{part.name} is not one of pdbench's own steps or models"

@@ -1,8 +1,5 @@
 """The methods vouch for nothing inside a user's estimator, and each exported recipe runs."""
 
-import subprocess
-import sys
-
 import pandas as pd
 import pytest
 from imblearn.over_sampling import SMOTE
@@ -16,7 +13,6 @@ from pdbench import registry
 from pdbench.report import export
 from pdbench.report.methods import methods
 from pdbench.store import files
-from pdbench.store.built_in import BUILT_IN
 from pdbench.store.records import EntryRecord
 from tests.cohorts import cohort, frame
 
@@ -90,6 +86,8 @@ def test_the_recipe_of_a_loaded_dataset_gives_the_stored_predictions(tmp_path, p
     )
 
 
-def test_the_list_of_built_in_methods_is_complete():
-    code = "from pdbench import registry as r; [r.methods(kind) for kind in r.KINDS]; print(*r._methods)"
-    assert set(subprocess.check_output([sys.executable, "-c", code], text=True).split()) == BUILT_IN
+def test_only_what_pdbench_registers_is_built_in(monkeypatch):
+    assert all(registry.method("model", name).built_in for name in ("svm", "logistic", "xgboost", "auto"))
+    monkeypatch.setattr(registry, "_methods", dict(registry._methods))
+    pdbench.register_model("my_forest")(type(registry.method("model", "random_forest").build()))
+    assert not registry.method("model", "my_forest").built_in
