@@ -11,9 +11,10 @@ from pydantic_core import to_json
 from typing_extensions import TypedDict
 
 from pdbench.data.cells import Notation
+from pdbench.data.limits import LARGEST_VALUE
 from pdbench.deploy.card import Card, Estimate
 from pdbench.deploy.prediction import Prediction
-from pdbench.deploy.rows import LARGEST, Rows, check_values
+from pdbench.deploy.rows import Rows, check_values
 from pdbench.deploy.service import limits
 from pdbench.errors import InputError, listed
 from pdbench.messages import NOTICE
@@ -90,7 +91,7 @@ class Question:
 
     def __init__(self, card: Card) -> None:
         self.card, self._notation = card, Notation(missing=tuple(card.data.missing))
-        value: Any = Annotated[float, Field(ge=-LARGEST, le=LARGEST, allow_inf_nan=False)]
+        value: Any = Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE, allow_inf_nan=False)]
         fields = dict.fromkeys(card.names, value | None if card.accepts_missing else value)
         row: Any = TypedDict("Features", fields)  # type: ignore[misc]
         # So that any body that the schema allows is also within the limit on bytes.
