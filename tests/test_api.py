@@ -73,7 +73,7 @@ def test_two_recipes_may_not_give_one_name_to_different_entries():
 
 
 def test_compare_takes_a_recipes_keys_and_a_mapping_of_estimators():
-    models = {"first": LinearSVC(), "second": LinearSVC(C=2)}
+    models = {"first": LinearSVC(C={"log": [0.1, 1]}), "second": LinearSVC(C={"choice": [2, 3]})}
     board = pdbench.compare(cohort(), [models, "knn"], tune=2, summarize=True, cv={"folds": 2, "repeats": 1})
     assert set(board.table["entry"]) == {
         "summarize+first",

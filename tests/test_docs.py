@@ -17,7 +17,12 @@ from tests.cohorts import cohort, frame
 from tests.deploy.services import PDBENCH, started
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "results/README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "results/README.md",
+    *sorted(ROOT.glob("docs/**/*.md")),
+]
 BLOCK = re.compile(
     r"(?<!<!-- not run -->\n)^```(sh|console|python|yaml)\n(.*?)^```", re.DOTALL | re.MULTILINE
 )

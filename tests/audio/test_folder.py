@@ -61,7 +61,7 @@ def test_the_extracted_file_is_the_same_dataset_but_for_the_plots(folder, tmp_pa
         )
     other = pdbench.load(frame, positive="PD", keep="age", drop=["codec", "d2"])
     assert set(other.features) == {"age", *audio.MEASURES} - {"d2"}
-    assert list(other.covariates) == ["sample_rate_hz", "duration_s"]
+    assert list(other.covariates) == ["sample_rate_hz", "duration_s", "age"]
     assert pdbench.load("oxford").extraction is None
 
 

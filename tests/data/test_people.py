@@ -165,6 +165,6 @@ def test_a_recording_filed_again_with_its_start_trimmed_is_refused(tmp_path):
         folder.mkdir(exist_ok=True)
         (folder / f"{number * 7 % 16:02}.wav").write_bytes(voices.wav(samples))
         if number < 4:
-            (folder / f"{90 - number * 9}.wav").write_bytes(voices.wav(samples[160:]))
+            (folder / f"{90 - number * 9}.wav").write_bytes(voices.wav(samples[80:]))
     with pytest.raises(InputError, match="nearly identical rows"):
         load(tmp_path, pattern=r"(?P<label>PD|HC)/(?P<subject>\d+)", positive="PD", jobs=1)

@@ -73,8 +73,8 @@ def test_only_an_earlier_model_is_replaced(forest, tmp_path):
     assert path.read_text() == "my notes"
 
     path.write_bytes(forest.read_bytes())
-    with pytest.raises(TrainingError, match="k is 50"):
-        trained(DATA, "logistic", [{"mrmr": {"k": 50}}], path)
+    with pytest.raises(TrainingError, match="n_neighbors"):
+        trained(DATA, {"knn": {"n_neighbors": 5000}}, output=path)
     assert path.read_bytes() == forest.read_bytes()
     trained(DATA, "logistic", output=path)
     assert pdbench.load_model(path).card.entry == "logistic"

@@ -10,6 +10,7 @@ from pdbench.data.guards import voices
 
 _CHANCE = 1e-5
 _NEIGHBOURS = 10
+_SURE_DIMENSIONS = 6
 _LARGEST_RATIO = 0.5
 _MOST_DISTANCES = 2 * 10**7
 _FEWEST_QUERIES = 200
@@ -52,7 +53,7 @@ def near_copies(dataset: Dataset, training: Dataset | None = None) -> NearCopies
     order, ends = np.argsort(ratio, kind="stable"), np.column_stack([own, near[:, 0]])
     again = pd.DataFrame((ends if training else np.sort(ends, axis=1))[order]).duplicated().to_numpy()
     order = order[(ratio[order] < _LARGEST_RATIO) & ~again]
-    expected = len(rows) * count * ratio[order] ** _dimensions(distance, len(columns))
+    expected = len(rows) * count * ratio[order] ** _dimensions(distance, points)
     if not len(found := order[: _beyond_chance(expected)]):
         return None
     twice = ratio <= max(ratio[found[-1]], _COPY_RATIO)
@@ -80,11 +81,19 @@ def _resolution(points: np.ndarray) -> float:
     return max(float(np.linalg.norm(np.where(middle > 0, middle, np.inf).min(axis=0).clip(0, 1))) / 2, 1e-6)
 
 
-def _dimensions(distance: np.ndarray, most: int) -> float:
-    """The j-th neighbour's distance grows as j^(1/D). The first two are left out, as they may be copies."""
+def _dimensions(distance: np.ndarray, points: np.ndarray) -> float:
+    """The j-th neighbour's distance grows as j^(1/D). The first two are left out, as they may be copies.
+
+    In a small cohort the neighbours are far, and show only the largest directions. So D is at least half the
+    number of components that hold 99% of the variance, up to `_SURE_DIMENSIONS`.
+    """
+    sample = points[voices.evenly(len(points), 2000)]
+    variances = np.linalg.svd(sample - sample.mean(axis=0), compute_uv=False) ** 2
+    components = 1 + np.searchsorted(variances.cumsum(), 0.99 * variances.sum())
     count = distance.shape[1]
     growth = np.median(np.log(distance[:, -1] / distance[:, 2]))
-    return float(min(most, (1 / np.arange(3, count)).sum() / max(growth, 1e-9)))
+    estimate = min(points.shape[1], (1 / np.arange(3, count)).sum() / max(growth, 1e-9))
+    return float(max(estimate, min(components / 2, _SURE_DIMENSIONS)))
 
 
 def _beyond_chance(expected: np.ndarray) -> int:
