@@ -186,6 +186,13 @@ def _spread(rng):
     return Case(table.assign(**(measures - measures.median()) * factor))
 
 
+def _winding(rng):
+    """The class depends on two features together, and on neither alone."""
+    table = _real(rng, noise=0.3)
+    centred = table.groupby("person")[["m1", "m2"]].transform("mean")
+    return Case(table.assign(label=(centred["m1"] * centred["m2"] > 0).astype(int)))
+
+
 def _other_people(rng):
     table = _real(rng)
     return Case(table[table["person"] % 2 == 0], test=table[table["person"] % 2 == 1].round(3))
@@ -194,6 +201,7 @@ def _other_people(rng):
 SOUND = {
     "plain": lambda rng: Case(_real(rng)),
     "patients vary more": _spread,
+    "a winding border": _winding,
     "unequal takes": lambda rng: Case(_real(rng, lambda y: 1 + rng.poisson(1 + 2 * y))),
     "one row each, no ids": lambda rng: anonymous(_real(rng, (1, 1))),
     "sorted by a feature": lambda rng: Case(_real(rng).sort_values("m1")),

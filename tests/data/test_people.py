@@ -135,6 +135,12 @@ def test_people_of_one_site_are_alike_until_the_site_is_a_covariate(cohort, read
     assert len(read(table.assign(site=site), covariates="site").subject_ids) == 96
 
 
+def test_classes_with_a_winding_border_are_not_taken_for_takes():
+    for seed in range(10):
+        X = np.random.default_rng(seed).normal(size=(60, 3 + seed % 5))
+        assert load(pd.DataFrame(X).assign(y=X[:, 0] * X[:, 1] > 0), label="y", subject="none")
+
+
 def test_a_rounded_copy_is_no_external_test():
     data = load("oxford")
     copy = replace(data, X=data.X.round(4), subjects="new-" + data.subjects)

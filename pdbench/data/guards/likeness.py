@@ -14,6 +14,9 @@ from pdbench.data.dataset import Dataset
 from pdbench.data.guards import voices
 
 _LEAST_Z = 4.0
+_LEAST_GAP_Z = 3.0
+_FEWEST_FEATURES = 5
+"""With fewer, the gaps between neighbours are too uneven to show groups."""
 _LEAST_COSINE = 0.08
 _LEAST_SHARE = 0.15
 _FAR_LAGS = range(4, 13)
@@ -100,20 +103,34 @@ def of_rounds(points: np.ndarray, dataset: Dataset) -> Iterator[Likeness]:
 def of_nearest_subjects(points: np.ndarray, dataset: Dataset) -> Iterator[Likeness]:
     """How much more often a subject's class is that of their nearest few neighbours than that of the 8th to 16th.
 
-    A difference between the classes fades slowly with distance. Other recordings of one person end at once.
+    Classes with winding borders do that too, so it counts only if the neighbours also end at once, as takes do.
     """
     label = dataset.subject_labels
-    if len(label) < 2 * _FAR_RANKS.stop:
+    if len(label) < 2 * _FAR_RANKS.stop or points.shape[1] < _FEWEST_FEATURES:
         return
     units, asked = (
         _directions(voices.means(points, dataset.subject_index)),
         voices.evenly(len(label), _MOST_QUERIES),
     )
-    near, _ = voices.nearest_subjects(units, np.arange(len(label)), units[asked], asked, _FAR_RANKS.stop)
+    near, distance = voices.nearest_subjects(
+        units, np.arange(len(label)), units[asked], asked, _FAR_RANKS.stop
+    )
+    if not _has_gap(distance):
+        return
     agrees = label[near] == label[asked, None]
     for count in (1, 3):
         error = np.sqrt(_MUTUAL * 2 * label.var() * (1 - 2 * label.var()) / len(asked) / count)
         yield Likeness(agrees[:, :count].mean() - agrees[:, _FAR_RANKS].mean(), error or 1, _LEAST_SHARE)
+
+
+def _has_gap(distance: np.ndarray) -> bool:
+    """Whether distances jump after the first few neighbours, beyond chance.
+
+    Among evenly scattered points, the rise of the log distance after the j-th neighbour, times j, is alike for all j.
+    """
+    rises = np.diff(np.log(distance.clip(1e-3)), axis=1) * np.arange(1, distance.shape[1])
+    early, late = np.split(rises.clip(0, 8 * np.median(rises)).mean(axis=0), [_FAR_RANKS.start])
+    return bool(early.max() > late.mean() * (1 + _LEAST_GAP_Z / np.sqrt(len(distance))))
 
 
 def of_test_subjects(test: Dataset, training: Dataset) -> Likeness:
