@@ -40,7 +40,11 @@ def spread(table: Table, source: Source, label: str, subject: str, features: lis
         f"Given once for each person, and copied to their other rows: {listed(map(repr, copied))}."
     )
     measured = [empty[name] for name in features if name not in copied]
-    unrecorded = labelled & np.all(measured, axis=0) & bool(measured)
+    # A column such as a visit's number may be filled in every row.
+    apart = [own for own in measured if own[labelled].all()]
+    unrecorded = (
+        labelled & np.all(apart if 2 * len(apart) > len(measured) else measured, axis=0) & bool(measured)
+    )
     table = replace(table, frame=frame, disposable=False)
     if unrecorded.any():
         table.notes.append(f"Left out {counted(int(unrecorded.sum()), 'row')} with a label and no recording.")

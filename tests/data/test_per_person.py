@@ -19,6 +19,11 @@ def test_a_row_for_the_person_gives_its_label_and_age_to_their_recordings(settin
     assert data.source_rows[:4].tolist() == [1, 2, 3, 5]
 
 
+def test_a_column_that_every_row_has_does_not_make_the_persons_row_a_recording(table, read):
+    export = pd.concat([table[["who", "status"]].drop_duplicates(), table.drop(columns="status")])
+    assert len(read(export.assign(visit=1)).y) == 72
+
+
 def test_a_label_beside_the_first_recording_only_reaches_the_others(aged, read):
     merged = aged.assign(
         status=aged.status.where(aged.index % 3 == 0), age=aged.age.where(aged.index % 3 == 0)
