@@ -65,13 +65,13 @@ def advice_leaks(case, depth=3):
     return len(set(zip(case.table["person"], data.subjects, strict=True))) > case.table["person"].nunique()
 
 
-def findings(case, pipelines, repeats, jobs=1):
+def findings(case, pipelines, repeats):
     """Whether the leaderboard says that any entry beats chance, and for each entry, whether it would alone."""
     data, test = loaded(case)
     recipe = {"dataset": data, "pipelines": pipelines, "tune": {"trials": 3, "defaults": False}}
     folds = min(5, np.bincount(data.subject_labels).min())
     recipe |= {"test": test} if test else {"cv": {"folds": folds, "repeats": repeats}}
-    board = pdbench.run(recipe, jobs=jobs, verbose=False)
+    board = pdbench.run(recipe, jobs=1, verbose=False)
     if board.failed:
         raise RuntimeError(board.failed)
     (ranking,) = board.rankings

@@ -102,6 +102,15 @@ def test_names_alone_are_enough_and_can_be_kept(cohort, read):
     assert len(read(table, keep="who").subject_ids) == 72
 
 
+def test_names_alone_do_not_offer_the_sessions(cohort, read):
+    table = cohort(144, takes=1).assign(
+        who=[f"S{row // 6:02}_{row % 6 // 2}_{row % 2}" for row in range(144)]
+    )
+    with pytest.raises(InputError) as error:
+        read(table, subject="none", drop="who")
+    assert re.findall(r"(\d+) people", str(error.value)) == ["24"]
+
+
 @pytest.mark.parametrize(
     ("order", "cause"),
     [

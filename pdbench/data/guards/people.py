@@ -157,7 +157,8 @@ class _Check:
             likeliest = replace(grouping, names=data.subject_index)
         if _count(likeliest.names, data.y, grouping.names) > _count(likeliest.names, data.y):
             return False
-        after = _Check(replace(data, subjects=grouping.names), self.points, self.groupings)
+        source = data.source.model_copy(update={"subject": grouping.column})
+        after = _Check(replace(data, subjects=grouping.names, source=source), self.points, self.groupings)
         return not (after.alike or after.cause_without_names or any(map(after.named, after.others)))
 
 
