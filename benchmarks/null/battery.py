@@ -54,6 +54,8 @@ def followed(case, message):
     cases = [replace(case, settings=case.settings | change) for change in changes]
     if "delete the rows with blanks" in message:
         cases.append(replace(case, table=case.table.dropna()))
+    if first := re.search(r"after the first (\d+) differ", message):
+        cases.append(replace(case, table=case.table[case.table["take"] < int(first[1])]))
     return cases
 
 

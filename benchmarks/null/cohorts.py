@@ -52,6 +52,7 @@ def named(table, scheme):
     for row, own in enumerate(facts):
         own |= {
             "row": row,
+            "centre": own["person"] // 4,
             "group": ("HC", "PD")[own["label"]],
             "number": own["person"] - first[own["label"]],
         }
@@ -116,6 +117,16 @@ def with_rating(rng):
     return Case(table.assign(**{rng.choice(["UPDRS_III", "HoehnYahr", "dose_mg"]): rating}))
 
 
+def _numbered_takes(rng):
+    table = study(rng, (2, 6)).sample(frac=0.95, random_state=rng).sort_index()
+    return Case(table.assign(trial=table["take"] + 1))
+
+
+def _by_age(rng):
+    table = study(rng).sort_values(["age", "person"])
+    return anonymous(table.assign(Age=table["age"]))
+
+
 def _takes(*takes):
     return lambda rng: Case(study(rng, takes, noise=rng.choice([0.5, 10])))
 
@@ -132,6 +143,8 @@ NULL = {
     "7 takes against 3": _takes(7, 3),
     "one more take on average": lambda rng: Case(study(rng, lambda y: 1 + rng.poisson(1.5 + y), noise=10)),
     "2 against 6, sorted by a feature": lambda rng: Case(study(rng, (2, 6), noise=10).sort_values("m1")),
+    "2 against 6, with a column of takes": _numbered_takes,
+    "2 tasks against 6": lambda rng: Case(study(rng, (2, 6), tasks=rng.uniform(0.2, 1))),
     "1 against 6 in a test set": unequal_test,
     "blanks, 3% against 6%": lambda rng: Case(with_blanks(study(rng), rng, 0.03, 0.06)),
     "blanks, 2% against 25%": lambda rng: Case(with_blanks(study(rng), rng, 0.02, 0.25)),
@@ -147,6 +160,7 @@ NULL = {
     "sessions as subjects": by_session,
     "tasks as subjects": by_task,
     "no ids, by person": lambda rng: anonymous(study(rng)),
+    "no ids, by age": _by_age,
     "no ids, by take": lambda rng: anonymous(study(rng).sort_values(["take", "person"])),
     "no ids, shuffled": lambda rng: anonymous(shuffled(study(rng), rng)),
     "rounded copies": filed_twice,
@@ -214,6 +228,7 @@ SOUND = {
     "sorted by site, undeclared": lambda rng: Case(
         named(_renumbered(_real(rng, sites=0.4), ["site"]), "S{person:03}")
     ),
+    "ids of centre and number": lambda rng: Case(named(_real(rng, (3, 3)), "{centre:02}-{person:03}")),
     "other people as test set": _other_people,
 }
 """Studies with a real signal and right subjects, which must load."""

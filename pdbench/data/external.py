@@ -99,7 +99,7 @@ def _independent(test: Dataset, training: Dataset) -> Dataset:
             f"{listed(map(repr, shared))}. If they are the same people, remove them from one of the two; "
             "if they are different people, set `subject_prefix: test-` for the test data."
         )
-    if not test.source.distinct_subjects and of_test_subjects(test, training).shows_one_speaker:
+    if not test.source.distinct_subjects and of_test_subjects(test, training).is_beyond_chance:
         raise InputError(
             f"its subjects each sound like one subject of the training data, {training.name}, as other takes of the "
             "same people would. Test on people who are not in the training data."

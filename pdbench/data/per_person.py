@@ -23,29 +23,28 @@ def spread(table: Table, source: Source, label: str, subject: str, features: lis
     ids = texts(table.frame[subject])
     if isinstance(source.subject, SubjectPattern):
         ids = parts(ids, source.subject.pattern)
-    first = pd.Index(ids[labelled])
-    if not first.is_unique:
-        return table
-    donor = first.get_indexer(pd.Index(ids))
-    filled = (donor >= 0) & ~labelled & (ids != "")
+    # Per row: the person's last row with a label, or else their next.
+    places = pd.Series(np.arange(len(ids))).where(labelled)
+    origin = places.groupby(ids).ffill().groupby(ids).bfill()
+    filled = origin.notna().to_numpy() & ~labelled & (ids != "")
     if not filled.any():
         return table
-    origin = np.where(filled, np.flatnonzero(labelled)[donor], np.arange(len(ids)))
     empty = {name: blank(column) for name, column in table.frame.items()}
     copied = [str(name) for name, own in empty.items() if own[filled].all() and not own[labelled].all()]
+    measured = [empty[name] for name in features if name not in copied]
+    # A column such as a visit's number may be filled in every row.
+    rows_apart = 2 * sum(own[labelled].all() for own in measured) > len(measured)
+    if not rows_apart and not pd.Index(ids[labelled]).is_unique:
+        return table
+    rows = np.where(filled, origin, np.arange(len(ids))).astype(int)
     frame = table.frame.assign(
-        **{name: table.frame[name].iloc[origin].set_axis(table.frame.index) for name in copied}
+        **{name: table.frame[name].iloc[rows].set_axis(table.frame.index) for name in copied}
     )
     table.notes.append(
         f"Given once for each person, and copied to their other rows: {listed(map(repr, copied))}."
     )
-    measured = [empty[name] for name in features if name not in copied]
-    # A column such as a visit's number may be filled in every row.
-    apart = [own for own in measured if own[labelled].all()]
-    unrecorded = (
-        labelled & np.all(apart if 2 * len(apart) > len(measured) else measured, axis=0) & bool(measured)
-    )
     table = replace(table, frame=frame, disposable=False)
+    unrecorded = labelled if rows_apart else labelled & np.all(measured, axis=0) & bool(measured)
     if unrecorded.any():
         table.notes.append(f"Left out {counted(int(unrecorded.sum()), 'row')} with a label and no recording.")
         return table.take(~unrecorded)

@@ -29,7 +29,7 @@ _FITTING = (
     "data/dataset",
     "stats/subjects",
     "stats/concordance",
-    "stats/takes",
+    "takes",
 )
 _SPLITTING = ("evaluation/folds", "evaluation/protocols", "evaluation/task")
 _ALWAYS = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn")

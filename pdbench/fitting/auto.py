@@ -16,7 +16,7 @@ from pdbench.fitting.pipeline import Choice, Pipeline, as_score
 from pdbench.fitting.training import Training, fit_plainly
 from pdbench.models.platt import platt
 from pdbench.stats.subjects import counted_means
-from pdbench.stats.takes import most_recordings
+from pdbench.takes import most_recordings
 
 
 @dataclass(frozen=True, eq=False)

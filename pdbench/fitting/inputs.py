@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pdbench.data import Dataset
-from pdbench.stats.takes import lowest_lots
+from pdbench.takes import lowest_lots
 
 Inputs = Literal["features", "summaries", "covariates", "recordings"]
 

@@ -21,7 +21,7 @@ from pdbench.recipe.entries import expand, is_about
 from pdbench.recipe.files import read
 from pdbench.recipe.schema import Claim, Recipe, validate
 from pdbench.recipe.sizes import too_few_features
-from pdbench.stats.takes import most_recordings
+from pdbench.takes import most_recordings
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from pdbench.stats import takes
+from pdbench import takes
 
 MAJORITY = "majority"
 """The name of the baseline that ignores its input."""

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from pdbench.errors import InputError
 from pdbench.stats.concordance import placements, ratio
 from pdbench.stats.inputs import COVARIATES, MAJORITY, Cohort, Design, Predictions
-from pdbench.stats.takes import drawn
+from pdbench.takes import drawn
 
 _MANTISSA = 2.0**40
 

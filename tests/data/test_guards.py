@@ -77,7 +77,20 @@ def test_a_copy_of_the_label_is_refused_however_small_the_class(cohort, read):
 
 
 @pytest.mark.parametrize(
-    "name", ["UPDRS", "motorUPDRS", "mds_updrs3", "H&Y", "HY_stage", "Hoehn-Yahr", "LEDD", "dose (mg)"]
+    "name",
+    [
+        "UPDRS",
+        "motorUPDRS",
+        "mds_updrs3",
+        "H&Y",
+        "HYstage",
+        "NHY",
+        "NP3TOT",
+        "years_since_dx",
+        "Hoehn-Yahr",
+        "LEDD",
+        "dose (mg)",
+    ],
 )
 def test_a_clinical_rating_is_refused_although_the_classes_overlap(name, table, read):
     with pytest.raises(InputError, match="named like a clinical rating"):
@@ -85,7 +98,7 @@ def test_a_clinical_rating_is_refused_although_the_classes_overlap(name, table, 
 
 
 def test_names_that_only_look_clinical_or_personal_pass(table, read):
-    names = {"f0": "hypophonia", "f1": "scaled_energy", "f2": "average", "f3": "voltage_percentage"}
+    names = {"f0": "hypophonia_at_onset", "f1": "scaled_energy", "f2": "average", "f3": "voltage_percentage"}
     assert read(table.rename(columns=names)).covariates.empty
 
 
@@ -137,6 +150,19 @@ def test_a_count_of_takes_is_refused_only_if_it_tells_the_classes_apart(cohort, 
     assert "'take' only counts each subject's recordings" in read(table).notes[0]
     with pytest.raises(InputError, match="one class has more"):
         read(table[(table.status == 1) | (table["take"] <= 3)])
+    with pytest.raises(InputError, match="one class has more"):
+        read(table[(table.status == 1) | (table["take"] <= 5)].drop(index=[2, 100]))
+
+
+def test_tasks_that_only_one_class_did_are_refused(cohort, read):
+    table = cohort(40, takes=6, shift=0)
+    uneven = (table.status == 1) | (table.index % 6 < 2)
+    assert read(table[uneven])
+    assert read(table[uneven].sort_values("f0"))
+    table.iloc[:, 2:] += np.random.default_rng(0).normal(size=(6, 4))[table.index % 6]
+    with pytest.raises(InputError, match="after the first 2 differ"):
+        read(table[uneven])
+    assert read(table[table.index % 6 < 2])
 
 
 def test_a_tiny_cohort_cannot_show_more_than_chance(cohort, read):

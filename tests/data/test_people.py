@@ -136,12 +136,12 @@ def test_a_public_table_without_its_ids_is_refused_and_one_row_each_is_not(name,
 
 
 def test_people_of_one_site_are_alike_until_the_site_is_a_covariate(cohort, read):
-    table = cohort(96, takes=1, features=8)
+    table = cohort(160, takes=1, features=8)
     site = table.index // 8
-    table.iloc[:, 2:] += 1.5 * np.random.default_rng(0).normal(size=(12, 8))[site]
+    table.iloc[:, 2:] += 1.5 * np.random.default_rng(0).normal(size=(20, 8))[site]
     with pytest.raises(InputError, match="`covariates`"):
         read(table)
-    assert len(read(table.assign(site=site), covariates="site").subject_ids) == 96
+    assert len(read(table.assign(site=site), covariates="site").subject_ids) == 160
 
 
 def test_classes_with_a_winding_border_are_not_taken_for_takes():

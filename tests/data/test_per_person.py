@@ -22,6 +22,7 @@ def test_a_row_for_the_person_gives_its_label_and_age_to_their_recordings(settin
 def test_a_column_that_every_row_has_does_not_make_the_persons_row_a_recording(table, read):
     export = pd.concat([table[["who", "status"]].drop_duplicates(), table.drop(columns="status")])
     assert len(read(export.assign(visit=1)).y) == 72
+    assert len(read(pd.concat([export[:1], export])).y) == 72
 
 
 def test_a_label_beside_the_first_recording_only_reaches_the_others(aged, read):

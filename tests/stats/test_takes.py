@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import pdbench
 from pdbench import stats
 from pdbench.stats.subjects import counted_means
-from pdbench.stats.takes import most_recordings
+from pdbench.takes import most_recordings
 from tests.cohorts import cohort, probabilities
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Container
 
 from pdbench.data.dataset import Dataset
+from pdbench.data.guards import likeness, voices
 from pdbench.data.guards.blanks import uneven_blanks
 from pdbench.data.guards.codes import missing_codes
 from pdbench.data.guards.copies import copied_rows
@@ -10,6 +11,7 @@ from pdbench.data.guards.near_copies import near_copies
 from pdbench.data.guards.people import same_people
 from pdbench.data.table import Table
 from pdbench.errors import counted, listed
+from pdbench.takes import most_recordings
 
 
 def find_faults(dataset: Dataset, table: Table, unchecked: Container[str], scored_only: bool) -> list[str]:
@@ -22,7 +24,19 @@ def find_faults(dataset: Dataset, table: Table, unchecked: Container[str], score
     findings = missing_codes(dataset, unchecked)
     twice = same_people(dataset, table, unchecked) + _copies(dataset, table)
     findings += twice or _near_copies(dataset, table)
+    findings += _other_tasks(dataset)
     return findings if scored_only else findings + uneven_blanks(dataset, unchecked)
+
+
+def _other_tasks(dataset: Dataset) -> list[str]:
+    most = most_recordings(dataset.subject_index, dataset.subject_labels)
+    if not most or not likeness.of_extra_takes(voices.unexplained(dataset), dataset, most).is_beyond_chance:
+        return []
+    return [
+        f"One class has more recordings, and a subject's rows after the first {most} differ from those in the same "
+        "way for everyone, as other tasks would. A model could score by hearing the task. Delete the rows of the "
+        "tasks that only one class did."
+    ]
 
 
 def _copies(dataset: Dataset, table: Table) -> list[str]:

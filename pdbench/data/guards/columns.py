@@ -6,6 +6,7 @@ from pdbench.data.dataset import Dataset
 from pdbench.data.guards.giveaways import by_values
 from pdbench.data.guards.names import is_clinical
 from pdbench.data.guards.numbering import counts_takes, numbering
+from pdbench.takes import most_recordings
 
 _SAMPLE = 200
 
@@ -20,7 +21,7 @@ def suspect_columns(dataset: Dataset, notes: list[str]) -> dict[str, str]:
         whole = bool(coarse[at] and _whole(values))
         cause = numbering(name, values, dataset) if whole else None
         if not cause and whole and counts_takes(values, dataset):
-            if both and _differs_by_class(values, dataset.y):
+            if both and _differs_by_class(values, dataset):
                 cause = "only counts each subject's recordings, of which one class has more"
             else:
                 notes.append(
@@ -39,9 +40,11 @@ def _whole(values: np.ndarray) -> np.ndarray:
     return ((values == np.floor(values)) | np.isnan(values)).all(axis=0)
 
 
-def _differs_by_class(takes: np.ndarray, y: np.ndarray) -> bool:
-    means = np.bincount(y, takes - takes.min() + 1) / np.bincount(y)
-    return bool(means.max() > 1.25 * means.min())
+def _differs_by_class(takes: np.ndarray, dataset: Dataset) -> bool:
+    means = np.bincount(dataset.y, takes - takes.min() + 1) / np.bincount(dataset.y)
+    return bool(
+        means.max() > 1.25 * means.min() or most_recordings(dataset.subject_index, dataset.subject_labels)
+    )
 
 
 def _screen(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:

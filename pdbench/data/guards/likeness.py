@@ -22,6 +22,8 @@ _LEAST_SHARE = 0.15
 _FAR_LAGS = range(4, 13)
 _MUTUAL = 1.5
 """About half of all nearest neighbours are mutual. Such a pair is seen twice, which raises a variance."""
+_SKEW = 1.5
+"""The mean cosine within a single group has a long upper tail, so its standard error is widened."""
 _ROUNDS = range(2, 13)
 _FAR_RANKS = slice(7, 16)
 _MOST_QUERIES = 1000
@@ -37,7 +39,7 @@ class Likeness:
     """The excess that sites, sex or the disease itself stay under, in a cohort of any size."""
 
     @property
-    def shows_one_speaker(self) -> bool:
+    def is_beyond_chance(self) -> bool:
         return self.excess >= max(self.least, _LEAST_Z * self.error)
 
 
@@ -71,8 +73,7 @@ def within_groups(points: np.ndarray, dataset: Dataset, names: np.ndarray) -> Li
 def of_next_rows(points: np.ndarray, dataset: Dataset, order: np.ndarray) -> Likeness:
     """Of subjects of one class that follow each other when the rows are in this order, beside those further on."""
     order = order[np.argsort(dataset.y[order], kind="stable")]
-    if _sorted_by_a_feature(dataset, order):
-        return Likeness()
+    points = _unsorted(points, dataset, order)
     starts = np.diff(dataset.subject_index[order], prepend=-1) != 0
     units = _directions(voices.means(points[order], np.cumsum(starts) - 1))
     subject, label = dataset.subject_index[order][starts], dataset.y[order][starts]
@@ -133,6 +134,19 @@ def _has_gap(distance: np.ndarray) -> bool:
     return bool(early.max() > late.mean() * (1 + _LEAST_GAP_Z / np.sqrt(len(distance))))
 
 
+def of_extra_takes(points: np.ndarray, dataset: Dataset, most: int) -> Likeness:
+    """Of the ways in which subjects' recordings after the first `most` differ from those. Tasks make them alike."""
+    points = _unsorted(points, dataset, np.arange(len(points)))
+    extra = pd.Series(dataset.subject_index).groupby(dataset.subject_index).cumcount().to_numpy() >= most
+    rows = np.bincount(dataset.subject_index)[dataset.subject_index] > most
+    halves = voices.means(points[rows], 2 * pd.factorize(dataset.subject_index[rows])[0] + extra[rows])
+    changes = _directions(halves[1::2] - halves[::2])
+    if not (pairs := len(changes) * (len(changes) - 1) / 2):
+        return Likeness()
+    mean = ((changes.sum(axis=0) ** 2).sum() - (changes**2).sum()) / 2 / pairs
+    return Likeness(mean, _spread(_directions(changes - changes.mean(axis=0))) / np.sqrt(pairs) * _SKEW)
+
+
 def of_test_subjects(test: Dataset, training: Dataset) -> Likeness:
     """How much more often than not a test subject is nearer to a training subject than those are to each other."""
     columns = voices.evenly(test.X.shape[1], voices.MOST_FEATURES)
@@ -167,9 +181,11 @@ def _spread(units: np.ndarray) -> float:
     return float(np.sqrt(max(squares, 0) / max(1, len(units) * (len(units) - 1)))) or 1.0
 
 
-def _sorted_by_a_feature(dataset: Dataset, order: np.ndarray) -> bool:
-    """Then neighbours are alike whoever they are."""
+def _unsorted(points: np.ndarray, dataset: Dataset, order: np.ndarray) -> np.ndarray:
+    """The points, less the trend of a feature by which each class is sorted, which makes any neighbours alike."""
+    order = order[np.argsort(dataset.y[order], kind="stable")]
     order = order[voices.evenly(len(order), 200)]
     steps = np.diff(dataset.X[order], axis=0)[np.diff(dataset.y[order]) == 0]
     rises, falls = (steps > 0).sum(axis=0), (steps < 0).sum(axis=0)
-    return bool(((np.minimum(rises, falls) == 0) & (4 * (rises + falls) > len(steps))).any())
+    sorting = np.flatnonzero((np.minimum(rises, falls) == 0) & (4 * (rises + falls) > len(steps)))[:3]
+    return voices.without_trend(points, dataset.X[:, sorting], dataset.y) if len(sorting) else points

@@ -1,13 +1,19 @@
-"""Columns whose name says that they describe the person, and do not measure the voice."""
+"""Columns whose name says what they hold: an id, a rating of the disease, an age or a pitch."""
 
 import re
 
 _RATING = re.compile(
     r"updrs|hoehn|yahr|schwab|levodopa|\bl ?dopa\b|medication|\b(ledd?|h ?(&|and)? ?y|dose|dosage|moca|mmse|pdq|bdi"
-    r"|nmss|vhi)\b|\b(disease|pd) (duration|stage|severity|onset)|\b(since|at|of) (diagnosis|onset)"
+    r"|nmss|vhi|nhy|hystage|stage|severity|np ?[1-4] ?[pr]?tot)\b|\b(disease|pd) (duration|onset)"
+    r"|\b(age|years|months|yrs)\b.*\b(diagnosis|dx|onset)\b"
 )
 _DEMOGRAPHIC = re.compile(r"\b(age|sex|gender|male|female)\b")
+_SPREAD = re.compile(r"range|sd|std|var|dev|iqr|diff|delta|slope|jitter|tremor")
 _PITCH = re.compile(r"pitch|fundamental|\b(f 0|fo|hz)\b")
+_PEOPLE = "subject|subj|patient|participant|speaker|person|pat|sub"
+_ID_NAME = re.compile(
+    rf"(({_PEOPLE})[\W_]*(id|no|nr|num|number|code|name)?|[ps]?id|name|mrn)\W*", re.IGNORECASE
+)
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[A-Z&]|\d+")
 
 
@@ -17,6 +23,10 @@ def _words(name: str) -> str:
     ('motor updrs 3', 'h & y stage')
     """
     return " ".join(_WORD.findall(name)).lower()
+
+
+def names_people(column: str) -> bool:
+    return bool(_ID_NAME.fullmatch(column))
 
 
 def is_clinical(name: str) -> bool:
@@ -29,4 +39,4 @@ def is_demographic(name: str) -> bool:
 
 
 def is_pitch(name: str) -> bool:
-    return bool(_PITCH.search(_words(name)))
+    return bool(_PITCH.search(_words(name)) and not _SPREAD.search(name.lower()))

@@ -48,7 +48,8 @@ def near_copies(dataset: Dataset, training: Dataset | None = None) -> NearCopies
         points[: len(known.y)], known.subject_index, queries, None if training else own, count
     )
     distance = np.maximum(distance, _resolution(points))
-    ratio = distance[:, 0] / distance[:, -1]
+    # In a small class or site, the tenth neighbour lies outside it. A copy stands apart from the third too.
+    ratio = np.where(distance[:, 0] < _LARGEST_RATIO * distance[:, 2], distance[:, 0] / distance[:, -1], 1)
     # Two subjects count once, however many of their rows are near.
     order, ends = np.argsort(ratio, kind="stable"), np.column_stack([own, near[:, 0]])
     again = pd.DataFrame((ends if training else np.sort(ends, axis=1))[order]).duplicated().to_numpy()

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance
-from pdbench.data.guards.people import names_people
+from pdbench.data.guards.names import names_people
 
 _CHANCE = 1e-4
 _DATE_NAME = re.compile(r"(?<![a-zA-Z])(date|DATE|dob|DOB|timestamp|datetime)|(Date|Timestamp)(?![a-z])")
@@ -37,13 +37,14 @@ def numbering(name: str, values: np.ndarray, dataset: Dataset) -> str | None:
 
 
 def counts_takes(values: np.ndarray, dataset: Dataset) -> bool:
-    """Whether the column is 1, 2, 3… (or 0, 1, 2…) within every subject."""
-    sizes = np.bincount(dataset.subject_index)
-    first = values.min()
-    if first not in (0, 1) or sizes.max() < 2 or values.max() - first + 1 != sizes.max():
+    """Whether the column is 1, 2, 3… (or 0, 1, 2…) within the subjects, but for takes that were discarded."""
+    sizes, first = np.bincount(dataset.subject_index), values.min()
+    if first not in (0, 1) or sizes.max() < 2 or values.max() - first + 1 > 2 * sizes.max():
         return False
-    takes = pd.Series(values).groupby(dataset.subject_index).rank(method="first")
-    return bool((takes - 1 + first == values).all())
+    own = pd.Series(values).groupby(dataset.subject_index)
+    # A count of voice breaks would repeat within a subject, and would not fill the range from the first number.
+    distinct, filled = own.nunique() == sizes, sizes.sum() / (own.max() - first + 1).sum()
+    return bool(distinct[sizes > 1].mean() >= 0.95 and filled >= 0.75)
 
 
 def _counts(values: np.ndarray) -> bool:

@@ -1,6 +1,5 @@
 """Whether the subjects are different people, by their names and by how alike their recordings are."""
 
-import re
 from collections.abc import Container
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,16 +10,13 @@ import pandas as pd
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance, likeness, voices
 from pdbench.data.guards.groupings import Grouping, groupings
+from pdbench.data.guards.names import names_people
 from pdbench.data.table import Table
 
 _CHANCE = 1e-3
 _FEWEST_GROUPS = 4
 _MOST_TAKES_BY_NAME = 8
 _OFFERED = 3
-_PEOPLE = "subject|subj|patient|participant|speaker|person|pat|sub"
-_ID_NAME = re.compile(
-    rf"(({_PEOPLE})[\W_]*(id|no|nr|num|number|code|name)?|[ps]?id|name|mrn)\W*", re.IGNORECASE
-)
 _LEAK = "A model could score by recognising the speaker."
 _OTHERWISE = (
     "Set `subject` to a column that says who is speaking, and add one if there is none. If they are different "
@@ -28,20 +24,16 @@ _OTHERWISE = (
 )
 
 
-def names_people(column: str) -> bool:
-    return bool(_ID_NAME.fullmatch(column))
-
-
 def same_people(dataset: Dataset, table: Table, unchecked: Container[str]) -> list[str]:
     """A finding if one person seems to be filed under several subjects. `unchecked` holds the label and `keep`.
 
     Dropped columns count, since dropping an id does not undo the repeats.
     """
+    if dataset.source.distinct_subjects:
+        return []
     # A feature can be an id only while no other column groups the rows. A covariate with few values is a site.
     passed_over = set(dataset.features) if len(dataset.subject_ids) < len(dataset.y) else set()
-    passed_over |= {
-        str(name) for name, own in dataset.covariates.items() if own.nunique() <= voices.MOST_CATEGORIES
-    }
+    passed_over.update(voices.categories(dataset))
     columns = [name for name in table.frame.columns if name not in passed_over or names_people(name)]
     columns.sort(key=lambda name: not names_people(name))
     found = groupings(table, columns)
@@ -92,28 +84,24 @@ class _Check:
     @cached_property
     def alike(self) -> list[Grouping]:
         """Those of `others` whose subjects sound alike, the most alike first."""
-        if self.dataset.source.distinct_subjects:
-            return []
         measured = {
             own: likeness.within_groups(self.points, self.dataset, self._without_class(own).names)
             for own in self.others
         }
-        found = [own for own, value in measured.items() if value.shows_one_speaker]
+        found = [own for own, value in measured.items() if value.is_beyond_chance]
         return sorted(found, key=lambda own: -measured[own].excess)
 
     @cached_property
     def cause_without_names(self) -> str | None:
         data, points = self.dataset, self.points
-        if data.source.distinct_subjects:
-            return None
         by_id, by_row = np.argsort(data.subject_index, kind="stable"), np.arange(len(data.y))
-        if likeness.of_next_rows(points, data, by_row).shows_one_speaker:
+        if likeness.of_next_rows(points, data, by_row).is_beyond_chance:
             return "rows that follow each other are far more alike than other rows, as one person's takes are"
-        if (by_id != by_row).any() and likeness.of_next_rows(points, data, by_id).shows_one_speaker:
+        if (by_id != by_row).any() and likeness.of_next_rows(points, data, by_id).is_beyond_chance:
             return "subjects whose ids follow each other are far more alike than others, as one person's takes are"
-        if any(own.shows_one_speaker for own in likeness.of_rounds(points, data)):
+        if any(own.is_beyond_chance for own in likeness.of_rounds(points, data)):
             return "the same voices come again in the same order, as a second take of each person would"
-        if any(own.shows_one_speaker for own in likeness.of_nearest_subjects(points, data)):
+        if any(own.is_beyond_chance for own in likeness.of_nearest_subjects(points, data)):
             return "they lie in small, close groups of one class, as one person's takes do"
         return None
 
@@ -127,8 +115,11 @@ class _Check:
         )
         return min(same, key=lambda own: own.count, default=grouping)
 
-    def named(self, grouping: Grouping) -> bool:
-        """Whether the values alone show people: many small groups of subjects, which keep to one class."""
+    def named(self, grouping: Grouping, by_names: bool = False) -> bool:
+        """Whether the values alone show people: many small groups of subjects, which keep to one class.
+
+        Ids that repeat may be a centre and a number, and are trusted, unless they were found `by_names` too.
+        """
         data = self.dataset
         if _count(grouping.names, data.subject_index) > len(data.subject_ids):
             return False
@@ -139,7 +130,7 @@ class _Check:
             # Unless each class is numbered on its own, and so most ids hold both.
             positives = np.bincount(groups, y)
             return bool(((positives == 0) | (positives == sizes))[sizes > 1].mean() > 0.5)
-        if len(groups) < len(data.y) and grouping.column != data.source.subject_column:
+        if len(groups) < len(data.y) and not by_names:
             return False
         few = 2 <= np.median(sizes) <= _MOST_TAKES_BY_NAME
         if grouping.pattern and not (few and self._without_class(grouping).count == grouping.count):
@@ -157,9 +148,9 @@ class _Check:
             likeliest = replace(grouping, names=data.subject_index)
         if _count(likeliest.names, data.y, grouping.names) > _count(likeliest.names, data.y):
             return False
-        source = data.source.model_copy(update={"subject": grouping.column})
-        after = _Check(replace(data, subjects=grouping.names, source=source), self.points, self.groupings)
-        return not (after.alike or after.cause_without_names or any(map(after.named, after.others)))
+        after = _Check(replace(data, subjects=grouping.names), self.points, self.groupings)
+        named = (after.named(own, by_names=not self.alike) for own in after.others)
+        return not (after.alike or after.cause_without_names or any(named))
 
 
 def _count(*keys: np.ndarray) -> int:

@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 
 from pdbench.data.dataset import Dataset
+from pdbench.data.guards.names import names_people
 
 MOST_FEATURES = 64
 _SAMPLE = 2000
-MOST_CATEGORIES = 12
+_FEW_CATEGORIES = 12
+_SUBJECTS_PER_SITE = 4
 _MOST_BLANKS = 0.25
 _CELLS = 2**22  # of distances, computed at once
 
@@ -25,25 +27,46 @@ def scaled(X: np.ndarray) -> np.ndarray:
     return np.nan_to_num(np.arcsinh((X - centre) / np.where(spread > 0, spread, 1)), copy=False)
 
 
+def categories(dataset: Dataset) -> list[str]:
+    """The covariates that sort the subjects into groups, as a site or a device does."""
+    found = []
+    for name, column in dataset.covariates.items():
+        count = column.nunique()
+        # Numbers with many values are codes only if they count from 0 or 1. Otherwise they are like an age.
+        coded = column.dtype.kind != "f" or column.isin(range(count + 1)).all()
+        many = coded and count <= len(dataset.subject_ids) // _SUBJECTS_PER_SITE
+        if (count <= _FEW_CATEGORIES or many) and not names_people(str(name)):
+            found.append(str(name))
+    return found
+
+
+def without_trend(points: np.ndarray, columns: np.ndarray, label: np.ndarray) -> np.ndarray:
+    """The points, less a line in the columns for each class."""
+    design, result = np.column_stack([np.ones(len(points)), scaled(columns)]), points.copy()
+    for rows in (label == 0, label == 1):
+        result[rows] -= design[rows] @ np.linalg.lstsq(design[rows], points[rows])[0]
+    return result
+
+
 def unexplained(dataset: Dataset) -> np.ndarray:
     """Per recording: the scaled features, less what the class and the covariates explain.
 
     People of one class, sex or site sound alike for a reason that is known, and that is measured elsewhere.
     """
     blanks = np.isnan(dataset.X[evenly(len(dataset.y), 200)]).mean(axis=0)
+    # A feature that is a covariate too is no voice measure, and counts as blank.
+    blanks[[name in dataset.covariates for name in dataset.features]] = 1
     columns = np.flatnonzero(blanks <= blanks.min() + _MOST_BLANKS)
     points = scaled(dataset.X[:, columns[evenly(len(columns), MOST_FEATURES)]])
-    known = [np.ones(len(points)), dataset.y]
-    for _, column in dataset.covariates.items():
-        codes, categories = pd.factorize(column)
-        if len(categories) <= MOST_CATEGORIES:
-            known += [codes == code for code in range(len(categories))]
-        elif column.dtype.kind == "f":
-            known.append(scaled(column.to_numpy()[:, None])[:, 0])
-    design = np.column_stack(known)
-    points -= design @ (np.linalg.pinv(design.T @ design, rtol=1e-10) @ (design.T @ points))
+    label, grouping = pd.factorize(dataset.y)[0], categories(dataset)
+    groups = [label, *(pd.factorize(dataset.covariates[name], use_na_sentinel=False)[0] for name in grouping)]
+    numbers = dataset.covariates.drop(columns=grouping).select_dtypes("number")
+    for _ in range(2 if dataset.covariates.shape[1] else 1):  # again, since the covariates overlap
+        for codes in groups:
+            points -= means(points, codes)[codes]
+        if numbers.shape[1]:
+            points = without_trend(points, numbers.to_numpy(), label)
     # Patients often differ from each other more than controls do.
-    label = pd.factorize(dataset.y)[0]
     spread = np.sqrt(means(points**2, label))
     return decorrelated(points / np.where(spread > 1e-6, spread, np.inf)[label])
 
