@@ -70,8 +70,13 @@ def _of_column(table: Table, column: str) -> Iterator[Grouping]:
         return
     tried = {tuple(sample)}
     for pattern in _patterns():
-        ids = tuple(parts(sample, pattern))
-        if ids not in tried and all(ids) and _drops_something(sample, ids):
+        ids = tuple(found := parts(sample, pattern))
+        if (
+            ids not in tried
+            and all(ids)
+            and _drops_something(sample, ids)
+            and not _splits_a_count(sample, found)
+        ):
             tried.add(ids)
             if all(all_ids := parts(cells, pattern)) and not _splits_a_count(cells, all_ids):
                 yield Grouping(column, pattern, _places(all_ids[codes]))

@@ -26,7 +26,7 @@ _SKEW = 1.5
 """The mean cosine within a single group has a long upper tail, so its standard error is widened."""
 _ROUNDS = range(2, 13)
 _FAR_RANKS = slice(7, 16)
-_MOST_QUERIES = 1000
+_MOST_QUERIES = 500
 
 
 @dataclass(frozen=True)
@@ -149,7 +149,7 @@ def of_extra_takes(points: np.ndarray, dataset: Dataset, most: int) -> Likeness:
 
 def of_test_subjects(test: Dataset, training: Dataset) -> Likeness:
     """How much more often than not a test subject is nearer to a training subject than those are to each other."""
-    columns = voices.evenly(test.X.shape[1], voices.MOST_FEATURES)
+    columns = voices.some_columns(np.arange(test.X.shape[1]), len(training.y))
     rows = np.split(
         voices.scaled(np.concatenate([training.X[:, columns], test.X[:, columns]])), [len(training.y)]
     )

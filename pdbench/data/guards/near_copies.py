@@ -12,8 +12,8 @@ _CHANCE = 1e-5
 _NEIGHBOURS = 10
 _SURE_DIMENSIONS = 6
 _LARGEST_RATIO = 0.5
-_MOST_DISTANCES = 2 * 10**7
-_FEWEST_QUERIES = 200
+_MOST_DISTANCES = 10**7
+_FEWEST_QUERIES = 100
 _FINE = 12
 """A feature with fewer distinct values can agree by chance, and is not compared."""
 _COPY_RATIO = 0.3
@@ -67,7 +67,7 @@ def near_copies(dataset: Dataset, training: Dataset | None = None) -> NearCopies
 
 def _fine_in_both(first: Dataset, second: Dataset) -> np.ndarray:
     columns = np.intersect1d(_fine_columns(first.X), _fine_columns(second.X))
-    return columns[voices.evenly(len(columns), voices.MOST_FEATURES)]
+    return voices.some_columns(columns, len(second.y))
 
 
 def _fine_columns(X: np.ndarray) -> np.ndarray:

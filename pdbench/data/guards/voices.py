@@ -6,7 +6,8 @@ import pandas as pd
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards.names import names_people
 
-MOST_FEATURES = 64
+_MOST_FEATURES, _FEWEST_FEATURES = 64, 10
+_MOST_VALUES = 10**6
 _SAMPLE = 2000
 _FEW_CATEGORIES = 12
 _SUBJECTS_PER_SITE = 4
@@ -17,6 +18,11 @@ _CELLS = 2**22  # of distances, computed at once
 def evenly(count: int, most: int) -> np.ndarray:
     """At most `most` positions out of `count`, spread evenly."""
     return np.unique(np.linspace(0, count - 1, min(count, most)).astype(int))
+
+
+def some_columns(columns: np.ndarray, rows: int) -> np.ndarray:
+    """Those to compare recordings by. A long table needs fewer, since its many rows make up for them."""
+    return columns[evenly(len(columns), min(_MOST_FEATURES, max(_FEWEST_FEATURES, _MOST_VALUES // rows)))]
 
 
 def scaled(X: np.ndarray) -> np.ndarray:
@@ -57,7 +63,7 @@ def unexplained(dataset: Dataset) -> np.ndarray:
     # A feature that is a covariate too is no voice measure, and counts as blank.
     blanks[[name in dataset.covariates for name in dataset.features]] = 1
     columns = np.flatnonzero(blanks <= blanks.min() + _MOST_BLANKS)
-    points = scaled(dataset.X[:, columns[evenly(len(columns), MOST_FEATURES)]])
+    points = scaled(dataset.X[:, some_columns(columns, len(dataset.y))])
     label, grouping = pd.factorize(dataset.y)[0], categories(dataset)
     groups = [label, *(pd.factorize(dataset.covariates[name], use_na_sentinel=False)[0] for name in grouping)]
     numbers = dataset.covariates.drop(columns=grouping).select_dtypes("number")
