@@ -7,15 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from pdbench.errors import InputError
-from pdbench.imports import uncollected
+from pdbench.runtime.imports import uncollected
 from pdbench.version import __version__
 
 if TYPE_CHECKING:
-    from pdbench.api import audit, auto, clean, compare, entries, leaderboard, run, train
+    from pdbench.api.extraction import extract
+    from pdbench.api.results import clean, leaderboard
+    from pdbench.api.running import audit, auto, compare, entries, run, train
     from pdbench.data import Dataset, describe, load
     from pdbench.deploy.model import load_model
-    from pdbench.extraction import extract
-    from pdbench.registry import register_model, register_step
+    from pdbench.methods.registry import register_model, register_step
     from pdbench.report import Audit, Leaderboard
 
 __all__ = [
@@ -41,14 +42,23 @@ __all__ = [
 ]
 
 
+_MODULES = {
+    "api.extraction": ("extract",),
+    "api.results": ("clean", "leaderboard"),
+    "api.running": ("audit", "auto", "compare", "entries", "run", "train"),
+    "data": ("Dataset", "describe", "load"),
+    "deploy.model": ("load_model",),
+    "methods.registry": ("register_model", "register_step"),
+    "report": ("Audit", "Leaderboard"),
+}
+
+
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `--help` is quick and `pdbench.neural` needs none of the other libraries."""
-    if name in __all__:
-        for module in ("registry", "data", "api", "extraction", "deploy.model"):
+    for module, names in _MODULES.items():
+        if name in names:
             with uncollected():
-                loaded = import_module(f"pdbench.{module}")
-            if hasattr(loaded, name):
-                return getattr(loaded, name)
+                return getattr(import_module(f"pdbench.{module}"), name)
     raise AttributeError(f"module 'pdbench' has no attribute {name!r}")
 
 

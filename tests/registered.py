@@ -2,7 +2,7 @@
 
 import pytest
 
-from pdbench import registry
+from pdbench.methods import registry
 
 METHODS = [method for kind in registry.KINDS for method in registry.methods(kind).values()]
 ON_TABLES = [method for method in METHODS if getattr(method.cls, "inputs", "features") == "features"]

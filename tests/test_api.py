@@ -5,14 +5,14 @@ import pytest
 from sklearn.svm import LinearSVC
 
 import pdbench
-from pdbench import api
+from pdbench.api import results as api
 from tests.cohorts import cohort, frame
 
 
 @pytest.fixture(autouse=True)
 def _forget_unsaved(monkeypatch):
-    monkeypatch.setattr(api, "_unsaved_tables", [])
-    monkeypatch.setattr(api, "_unsaved_audits", [])
+    api.unsaved_tables.clear()
+    api.unsaved_audits.clear()
 
 
 def test_the_designs_example_works_with_a_class_from_a_cell_and_writes_nothing(scratch):

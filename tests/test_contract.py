@@ -9,7 +9,7 @@ from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 import pdbench
-from pdbench.space import Range
+from pdbench.methods.space import Range
 from tests.cohorts import cohort, with_recordings
 from tests.registered import METHODS, ON_TABLES, each, is_network, small
 

@@ -8,7 +8,7 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 import pdbench
-from pdbench import registry
+from pdbench.methods import registry
 from tests.cohorts import cohort
 
 

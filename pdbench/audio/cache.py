@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pdbench.audio.extractor import Extractor
-from pdbench.files import write_whole
+from pdbench.runtime.paths import write_whole
 
 
 def place(folder: Path, content: bytes, extractor: Extractor) -> Path:

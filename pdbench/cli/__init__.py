@@ -13,7 +13,7 @@ import typer
 from pdbench.cli import catalogue, deploying, extract, results, running
 from pdbench.cli.streams import guard_streams
 from pdbench.errors import InputError
-from pdbench.messages import say
+from pdbench.runtime.messages import say
 from pdbench.version import __version__
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

@@ -7,10 +7,10 @@ from typer import Argument
 
 from pdbench.cli import options
 from pdbench.cli.options import Format
-from pdbench.messages import printable_lines
+from pdbench.runtime.messages import printable_lines
 
 
-class Kind(StrEnum):
+class Listed(StrEnum):
     datasets = "datasets"
     steps = "steps"
     models = "models"
@@ -18,11 +18,11 @@ class Kind(StrEnum):
 
 
 def list_(
-    what: Annotated[Kind | None, Argument(help="Only these.", show_default=False)] = None,
+    what: Annotated[Listed | None, Argument(help="Only these.", show_default=False)] = None,
     kind: options.FormatOption = Format.table,
 ) -> None:
     """List the datasets, steps, models and shipped recipes."""
-    from pdbench import catalogue
+    from pdbench.api import catalogue
 
     table = catalogue.listing((what.value,) if what else catalogue.KINDS)
     if kind is not Format.table:
@@ -42,7 +42,7 @@ def show(
     settings: options.Settings = None,
 ) -> None:
     """Describe a dataset or your own file, a step or model with its parameters, or a recipe."""
-    from pdbench import catalogue
+    from pdbench.api import catalogue
 
     for item in catalogue.lookup(name, **options.file_settings(label, subject, positive, settings)):
         facts = (f"{key}: {value}" if key else f"{value.rstrip()}\n" for key, value in item.facts.items())
@@ -54,7 +54,8 @@ def show(
 
 
 def print_frame(table: Any, kind: Format, title: str | None = None) -> None:
-    from pdbench.report import format_frame, show_table
+    from pdbench.output.formats import format_frame
+    from pdbench.output.terminal import show_table
 
     if kind is Format.table:
         show_table(table, title)

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from pdbench.cli import options
 from pdbench.cli.options import Device, Format
 from pdbench.errors import TrainingError
-from pdbench.messages import printable_lines, say
+from pdbench.runtime.messages import printable_lines, say
 from pdbench.store import RESULTS
 
 ModelFile = Annotated[Path, Argument(metavar="MODEL", help="A file that train wrote.", readable=False)]
@@ -31,7 +31,7 @@ def train(
     device: options.DeviceOption = Device.auto,
 ) -> None:
     """Fit one entry on all subjects, and write it with its model card as one file."""
-    from pdbench import api
+    from pdbench.api import running as api
 
     try:
         model = api.train(

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from pdbench.cli import options
-from pdbench.messages import NOTICE, say
+from pdbench.runtime.messages import NOTICE, say
 
 
 def extract(
@@ -40,7 +40,7 @@ def extract(
     jobs: options.Jobs = None,
 ) -> None:
     """Measure the voice in every recording of a folder. Needs the audio extra."""
-    from pdbench import extraction
+    from pdbench.api import extraction
 
     settings = {"manifest": manifest, "pattern": pattern, "file_column": file_column, "sheet": sheet}
     numbers = {"sample_rate": sample_rate, "pitch_floor": pitch_floor, "pitch_ceiling": pitch_ceiling}

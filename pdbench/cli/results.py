@@ -9,7 +9,7 @@ from pdbench.cli import options
 from pdbench.cli.catalogue import print_frame
 from pdbench.cli.options import Format
 from pdbench.errors import InputError, counted
-from pdbench.messages import NOTICE, say
+from pdbench.runtime.messages import NOTICE, say
 from pdbench.store import RESULTS
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def leaderboard(
     kind: options.FormatOption = Format.table,
 ) -> None:
     """Rank the stored results: a table for each dataset and fold plan."""
-    from pdbench import api
+    from pdbench.api import results as api
 
     board = api.leaderboard(results, dataset=dataset, sort=sort, all=superseded)
     found = bool(board or (superseded and board.audits))
@@ -40,7 +40,7 @@ def predictions(
     results: options.Results = RESULTS, dataset: options.OnlyDataset = None, superseded: options.All = False
 ) -> None:
     """Print every stored out-of-fold prediction, as CSV."""
-    from pdbench import api
+    from pdbench.api import results as api
 
     board = api.leaderboard(results, dataset=dataset, all=superseded)
     options.write(board.predictions_csv())
@@ -61,7 +61,7 @@ def report(
     dataset: options.OnlyDataset = None,
 ) -> None:
     """Write the stored results as one offline HTML file."""
-    from pdbench import api
+    from pdbench.api import results as api
 
     board = api.leaderboard(results, dataset=dataset)
     if not board and not board.audits:
@@ -78,7 +78,7 @@ def clean(
     kind: options.FormatOption = Format.table,
 ) -> None:
     """Delete superseded results, after listing them and asking."""
-    from pdbench import api
+    from pdbench.api import results as api
 
     table = api.clean(results, yes=yes)
     if kind is not Format.table or (yes and len(table)):  # the question has listed them already

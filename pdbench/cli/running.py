@@ -11,7 +11,7 @@ from pdbench.cli import options
 from pdbench.cli.catalogue import print_frame
 from pdbench.cli.options import Device, Format
 from pdbench.errors import InputError, counted
-from pdbench.messages import say
+from pdbench.runtime.messages import say
 from pdbench.store import RESULTS
 
 
@@ -32,7 +32,7 @@ def run(
     kind: options.FormatOption = Format.table,
 ) -> None:
     """Cross-validate every entry of a recipe by subject, and print the ranking."""
-    from pdbench import api
+    from pdbench.api import running as api
 
     asked: dict[str, Any] = {"dataset": dataset, "overrides": options.assignments(overrides)}
     if dry_run:
@@ -75,7 +75,7 @@ def audit(
     kind: options.FormatOption = Format.table,
 ) -> None:
     """Show a paper's claim, its protocol rerun, and the same model on unseen speakers."""
-    from pdbench import api
+    from pdbench.api import running as api
 
     outcome = api.audit(
         recipe,
@@ -110,7 +110,7 @@ def auto(
     kind: options.FormatOption = Format.table,
 ) -> None:
     """Run the whole comparison without a recipe, and write its report and the recipe that repeats it."""
-    from pdbench import api
+    from pdbench.api import running as api
     from pdbench.recipe import automatic
 
     given = options.file_settings(label, subject, positive, settings)

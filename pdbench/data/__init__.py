@@ -1,6 +1,6 @@
 """Datasets: the public ones, and a user's own table, read and checked in one way."""
 
-from pdbench.data.cards import Card, card, dataset_names
+from pdbench.data.cards import DatasetCard, card, dataset_names
 from pdbench.data.dataset import Dataset
 from pdbench.data.description import Description, describe
 from pdbench.data.external import load_test
@@ -9,8 +9,8 @@ from pdbench.data.reader import read_text_table
 from pdbench.data.source import Source
 
 __all__ = [
-    "Card",
     "Dataset",
+    "DatasetCard",
     "Description",
     "Source",
     "card",

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from pdbench.data.source import Source
 from pdbench.errors import InputError, unknown
-from pdbench.shipped import DATASETS
+from pdbench.runtime.shipped import DATASETS
 
 
 class Download(BaseModel):
@@ -19,7 +19,7 @@ class Download(BaseModel):
     """Of the table itself, or of a list of the recordings' hashes: publishers repack their archives."""
 
 
-class Card(BaseModel):
+class DatasetCard(BaseModel):
     """Where a dataset comes from, whom to credit, and how to read it."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -53,8 +53,8 @@ def dataset_names() -> list[str]:
 
 
 @cache
-def card(name: str) -> Card:
+def card(name: str) -> DatasetCard:
     """A dataset's card. Nothing is downloaded."""
     if name not in dataset_names():
         raise InputError(unknown("dataset", name, dataset_names()))
-    return Card(**yaml.safe_load((DATASETS / f"{name}.yaml").read_text(encoding="utf-8")))
+    return DatasetCard(**yaml.safe_load((DATASETS / f"{name}.yaml").read_text(encoding="utf-8")))

@@ -5,28 +5,55 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from pdbench.cohort import Cohort
 from pdbench.data.source import Source
+from pdbench.errors import InputError
+from pdbench.targets import Binary, Target
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """Recordings, with the subject and the label of each. `pdbench.load` makes one."""
+    """A cohort's recordings with their features. `pdbench.load` makes one, and checks it far more.
+
+    Parameters
+    ----------
+    name : str
+        What results call it.
+    X : array of float64
+        A row for each recording and a column for each feature. NaN is a missing value.
+    y : array of int
+        For each recording, 1 for the positive class and 0 for the other. A subject has one label.
+    subjects : array of str
+        For each recording, the id of its subject.
+    features : tuple of str
+        The names of the columns of `X`.
+    covariates : DataFrame, optional
+        For each recording, float or text columns that describe the person or the recording.
+    feature_sets : mapping, optional
+        Named groups of features, from which a recipe's `features` chooses.
+    target : Target, optional
+        The kind of label, with the names of the classes.
+
+    The other fields are set by `pdbench.load`.
+
+    Examples
+    --------
+    >>> Dataset("tiny", np.eye(3), np.array([0, 1, 1]), np.array(["a", "b", "b"]), ("f0", "f1", "f2"))
+    <Dataset tiny: 3 recordings of 2 subjects (1 positive), 3 features>
+    """
 
     name: str
     X: np.ndarray
-    """float64, a row per recording and a column per feature; NaN where a value is missing."""
     y: np.ndarray
-    """Per recording: 1 for the positive class (Parkinson's), 0 for the other."""
     subjects: np.ndarray
-    """Per recording: the subject's id, as text."""
     features: tuple[str, ...]
     covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """Per recording: float or text columns that describe the subject and are not features."""
     rows: np.ndarray | None = None
     """Per recording: its place in the source table, from 0. None when no row was left out."""
     notes: tuple[str, ...] = ()
@@ -41,6 +68,25 @@ class Dataset:
     """For measures that pdbench extracted: the extractor's version and settings, as plain JSON data."""
     source: Source = field(default_factory=Source)
     """The settings that it was read with, some of which hold for the tables that its models later score."""
+    feature_sets: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    target: Target = field(default_factory=Binary)
+    subset: str = ""
+    """The rows that `where` kept, in words, such as "sex = F". Empty without `where`."""
+    file: Path | None = None
+    """The absolute path of the user's file or folder. None for a DataFrame or a public dataset."""
+    cohort: Cohort = field(init=False)
+    """The subjects and their labels."""
+
+    def __post_init__(self) -> None:
+        rows = len(self.y)
+        if np.shape(self.X) != (rows, len(self.features)) or len(self.subjects) != rows:
+            raise InputError(
+                f"{self.name}: `X` has the shape {np.shape(self.X)}, with {rows} labels, {len(self.subjects)} "
+                f"subject ids and {len(self.features)} feature names. Give a label and an id for each row, and "
+                "a name for each column."
+            )
+        self.target.check(np.asarray(self.y))
+        object.__setattr__(self, "cohort", Cohort.of(self.subjects, self.y))
 
     def __repr__(self) -> str:
         return (
@@ -48,26 +94,25 @@ class Dataset:
             f"({self.subject_labels.sum()} positive), {len(self.features)} features>"
         )
 
-    @cached_property
-    def _by_subject(self) -> tuple[np.ndarray, np.ndarray]:
-        return pd.factorize(self.subjects, sort=True)
-
     @property
     def subject_ids(self) -> np.ndarray:
         """Each subject once, sorted, so that nothing built on it depends on the order of rows."""
-        return self._by_subject[1]
+        return self.cohort.ids
 
     @property
     def subject_index(self) -> np.ndarray:
         """Per recording: the position of its subject in `subject_ids`."""
-        return self._by_subject[0]
+        return self.cohort.subject
 
-    @cached_property
+    @property
     def subject_labels(self) -> np.ndarray:
         """The label of each of `subject_ids`."""
-        labels = np.zeros(len(self.subject_ids), dtype=int)
-        labels[self.subject_index] = self.y
-        return labels
+        return self.cohort.label
+
+    @property
+    def most_folds(self) -> int:
+        """The largest number of subject folds of which each can be scored."""
+        return self.target.most_folds(self.cohort)
 
     @property
     def source_rows(self) -> np.ndarray:

@@ -14,7 +14,7 @@ from pdbench.audio.decoding import ENDINGS
 from pdbench.data import limits
 from pdbench.data.cards import Download
 from pdbench.errors import InputError
-from pdbench.files import expanded, write_whole
+from pdbench.runtime.paths import expanded, write_whole
 
 _ARCHIVES = (".zip", ".rar")
 

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from pdbench.audio import recurrence
-from pdbench.audio.batch import LengthCheck, Work, measure_all
 from pdbench.audio.decoding import Recording
 from pdbench.audio.extractor import require_extra
+from pdbench.audio.measuring import LengthCheck, Work, measure_all
 from pdbench.data import extracted, limits
-from pdbench.data.cards import Card
+from pdbench.data.cards import DatasetCard
 from pdbench.data.cells import Notation, key
 from pdbench.data.download import cache_folder, locate, locate_recordings
 from pdbench.data.manifest import find_recordings, from_manifest, from_pattern
@@ -22,7 +22,7 @@ from pdbench.data.reader import about, read_table
 from pdbench.data.source import Source
 from pdbench.data.table import Table
 from pdbench.errors import InputError, counted, listed
-from pdbench.files import expanded
+from pdbench.runtime.paths import expanded
 
 
 @dataclass(eq=False)
@@ -110,7 +110,7 @@ def open_folder(path: Path, source: Source) -> Folder:
     )
 
 
-def open_public(card: Card, source: Source) -> Folder:
+def open_public(card: DatasetCard, source: Source) -> Folder:
     """A public dataset's archives of recordings. The card's table is their manifest."""
     require_extra()
     assert card.download

@@ -12,7 +12,7 @@ import pandas as pd
 from pdbench.audio import MEASURES
 from pdbench.data import extracted
 from pdbench.data.assembly import assemble
-from pdbench.data.cards import Card, card, dataset_names
+from pdbench.data.cards import DatasetCard, card, dataset_names
 from pdbench.data.cells import key
 from pdbench.data.dataset import Dataset
 from pdbench.data.download import locate
@@ -20,8 +20,8 @@ from pdbench.data.reader import about, read_table
 from pdbench.data.source import Source
 from pdbench.data.table import Table
 from pdbench.errors import InputError, unknown
-from pdbench.files import expanded
-from pdbench.shipped import DATASETS
+from pdbench.runtime.paths import expanded
+from pdbench.runtime.shipped import DATASETS
 
 Loadable = str | os.PathLike[str] | pd.DataFrame | Dataset | Source | None
 _FOR_FOLDERS = ("manifest", "file_column", "pattern", "sample_rate", "pitch_floor", "pitch_ceiling")
@@ -34,12 +34,12 @@ class Request:
     origin: str
     """How messages refer to it."""
     name: str
-    given: Path | pd.DataFrame | Card
+    given: Path | pd.DataFrame | DatasetCard
     source: Source
 
     @property
     def has_recordings(self) -> bool:
-        if isinstance(self.given, Card):
+        if isinstance(self.given, DatasetCard):
             return bool(self.given.recordings)
         return isinstance(self.given, Path) and os.path.isdir(self.given)  # noqa: PTH112 (it never raises)
 
@@ -52,13 +52,13 @@ class Request:
         if self.has_recordings:
             from pdbench.data.folder import open_folder, open_public  # which tables need not wait for
 
-            if isinstance(given, Card):
+            if isinstance(given, DatasetCard):
                 return open_public(given, self.source).for_dataset()
             return open_folder(Path(str(given)), self.source).for_dataset()
         stray = [name for name in self.source.model_dump(exclude_defaults=True) if name in _FOR_FOLDERS]
         if stray and (not isinstance(given, Path) or os.path.exists(given)):  # noqa: PTH110
             raise InputError(f"`{stray[0]}` is for a folder of recordings, and this is a table. Remove it.")
-        if isinstance(given, Card):
+        if isinstance(given, DatasetCard):
             given = locate(given.file, given.download) if given.download else DATASETS / given.file
         table = read_table(given, self.source)
         source = self.source_for(table)
@@ -71,12 +71,12 @@ class Request:
         if extraction:
             source = extracted.with_roles(table, source, features or ())
             not_voice = set(map(key, table.frame.columns)) - set(MEASURES)
-        elif isinstance(self.given, Card):
+        elif isinstance(self.given, DatasetCard):
             not_voice = set(map(key, (*self.given.read.covariates, *self.given.dropped)))
         dataset, findings = assemble(table, source, self.name, features, not_voice)
         recordings = None if table.recordings is None else table.recordings[dataset.source_rows]
         lengths = extracted.lengths_in(table)[dataset.source_rows] if extraction else None
-        credit = self.given.credit() if isinstance(self.given, Card) else {"title": self.name}
+        credit = self.given.credit() if isinstance(self.given, DatasetCard) else {"title": self.name}
         return replace(
             dataset, card=credit, recordings=recordings, lengths=lengths, extraction=extraction
         ), findings
@@ -103,7 +103,7 @@ def request(given: Loadable, settings: Mapping[str, Any]) -> Request:
     return Request(os.fspath(given), source.name or path.stem or path.resolve().name, path, source)
 
 
-def _with_card(public: Card, source: Source) -> Source:
+def _with_card(public: DatasetCard, source: Source) -> Source:
     """The user's settings go over the card's. Its dropped columns stay out unless given a role."""
     settings = public.read.model_dump() | source.model_dump(exclude_defaults=True)
     dropped, kept = ({key(name) for name in names} for names in (source.drop, source.keep))

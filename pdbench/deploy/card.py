@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from pdbench.audio import MEASURES, length
 from pdbench.errors import InputError, counted, listed
-from pdbench.messages import NOTICE
+from pdbench.runtime.messages import NOTICE
 
 MARGIN = 0.5
 """A value is far outside the training range once it is past an end by this share of the range."""
@@ -16,11 +16,11 @@ FACTOR = 10
 """Or this many times below the least, for a positive feature: a fraction where a percentage was meant."""
 
 
-class Section(BaseModel):
+class CardSection(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
 
-class Feature(Section):
+class Feature(CardSection):
     """A column that the model needs, with its range in training."""
 
     name: str
@@ -28,7 +28,7 @@ class Feature(Section):
     high: float
 
 
-class TrainingData(Section):
+class TrainingData(CardSection):
     name: str
     fingerprint: str
     subjects: int
@@ -45,14 +45,14 @@ class TrainingData(Section):
     """A take with less voice is far shorter than those in training. None if their lengths are not known."""
 
 
-class Method(Section):
+class MethodSettings(CardSection):
     """A step or the model, by its name in recipes."""
 
     name: str
     parameters: dict[str, JsonValue]
 
 
-class Estimate(Section):
+class Estimate(CardSection):
     """A score by subject, with its 95% interval."""
 
     value: float
@@ -63,7 +63,7 @@ class Estimate(Section):
         return f"{self.value:.2f} ({self.low:.2f} to {self.high:.2f})"
 
 
-class Validation(Section):
+class Validation(CardSection):
     """How the entry did on subjects that it was not fitted on."""
 
     design: Literal["folds", "loso", "external"]
@@ -79,10 +79,10 @@ class Validation(Section):
     """The entries that could not be compared with it, and why."""
 
 
-class Card(Section):
+class ModelCard(CardSection):
     entry: str
-    steps: list[Method]
-    model: Method
+    steps: list[MethodSettings]
+    model: MethodSettings
     chosen: dict[str, JsonValue]
     """What a search, or `auto`, chose in the final fit."""
     seed: int

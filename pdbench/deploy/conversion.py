@@ -19,26 +19,26 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from pdbench.data import Dataset
-from pdbench.deploy.parts.models import Constant, Kernel, Linear, Neighbours, Trees
-from pdbench.deploy.parts.network import Network
-from pdbench.deploy.parts.pipeline import Blend, Scorer, Step, Stored
-from pdbench.deploy.parts.plugin import Plugin
-from pdbench.deploy.parts.steps import Fill, Project, Rescale, Select, Standardize
+from pdbench.deploy.stored import Blend, Scorer, Step, StoredPipeline
 from pdbench.errors import InputError
 from pdbench.fitting.auto import Ensemble
 from pdbench.fitting.pipeline import Pipeline
 from pdbench.fitting.portfolio import Boosted, Squash
+from pdbench.methods.network_estimator import NetworkEstimator
+from pdbench.methods.registry import Kind
 from pdbench.models.platt import PlattClassifier
 from pdbench.models.pso_mlp import SwarmMLP
-from pdbench.network_estimator import NetworkEstimator
-from pdbench.registry import Kind
+from pdbench.parts.models import Constant, Kernel, Linear, Neighbours, Trees
+from pdbench.parts.network import Network
+from pdbench.parts.plugin import Plugin
+from pdbench.parts.steps import Fill, Project, Rescale, Select, Standardize
 from pdbench.steps.projections import ICA
 
 TOLERANCE = 1e-5  # XGBoost adds up its trees in float32
 _FIX = "A bundle holds no pickle: use a built-in method, or register one whose fitted attributes are arrays."
 
 
-def convert(pipeline: Pipeline, checks: Iterable[Dataset], names: Mapping[type, str]) -> Stored:
+def convert(pipeline: Pipeline, checks: Iterable[Dataset], names: Mapping[type, str]) -> StoredPipeline:
     """The pipeline's stored form, once that has predicted the same on each of `checks`.
 
     `names` holds the registered name of each class that has one.
@@ -58,7 +58,7 @@ def convert(pipeline: Pipeline, checks: Iterable[Dataset], names: Mapping[type, 
     return stored
 
 
-def _stored(pipeline: Pipeline, names: Mapping[type, str]) -> Stored:
+def _stored(pipeline: Pipeline, names: Mapping[type, str]) -> StoredPipeline:
     fitted = pipeline.model
     if isinstance(fitted, Ensemble):
         members = [[_stored(own, names) for own in member] for member in fitted.members]
@@ -67,7 +67,7 @@ def _stored(pipeline: Pipeline, names: Mapping[type, str]) -> Stored:
         (model,) = _parts(fitted, "model", names)
     steps = [part for step in pipeline.steps for part in _parts(step, "step", names)]
     copied = {name: getattr(pipeline, name) for name in ("inputs", "calibration", "most_recordings")}
-    return Stored.model_validate({"steps": steps, "model": model, **copied})
+    return StoredPipeline.model_validate({"steps": steps, "model": model, **copied})
 
 
 def _parts(estimator: Any, kind: Kind, names: Mapping[type, str]) -> list[Any]:

@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from pdbench import registry
 from pdbench.audio.recurrence import SIDE
 from pdbench.data import Dataset
 from pdbench.deploy.conversion import convert
 from pdbench.deploy.model import Probe
-from pdbench.deploy.parts.pipeline import Stored
-from pdbench.deploy.rows import Rows
+from pdbench.deploy.model_input import ModelInput
+from pdbench.deploy.stored import StoredPipeline
 from pdbench.errors import InputError
 from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.folds import Fold
@@ -23,6 +22,7 @@ from pdbench.fitting.entry import Entry
 from pdbench.fitting.identity import plain
 from pdbench.fitting.pipeline import Pipeline
 from pdbench.fitting.splits import derived_seed
+from pdbench.methods import registry
 
 CHECKED_ROWS = 256
 PROBE_ROWS = 3
@@ -31,7 +31,7 @@ PROBE_FRAMES = 10
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    stored: Stored
+    stored: StoredPipeline
     probe: Probe
     threshold: float
     chosen: dict[str, Any]
@@ -56,7 +56,7 @@ class _FinalTask(Task):
             return error
         return Fitted(
             # A copy without what it cached while it was checked.
-            Stored.model_validate(stored.model_dump()),
+            StoredPipeline.model_validate(stored.model_dump()),
             Probe(
                 X=made_up.X,
                 plots=None if made_up.plots is None else list(made_up.plots),
@@ -89,11 +89,11 @@ def _registered(entry: Entry) -> dict[type, str]:
     return {cls: method.name for cls, method in named if method and method.cls is cls}
 
 
-def _made_up(data: Dataset, recordings: bool) -> Rows:
+def _made_up(data: Dataset, recordings: bool) -> ModelInput:
     """Values drawn within each feature's middle half, so that the bundle holds nobody's real recording."""
     rng = np.random.default_rng(0)
     low, high = np.nanquantile(data.X, [0.25, 0.75], axis=0)
     plots = (
         list(rng.integers(0, 256, (PROBE_ROWS, PROBE_FRAMES, SIDE, SIDE), np.uint8)) if recordings else None
     )
-    return Rows(rng.uniform(low, high, (PROBE_ROWS, len(low))), np.zeros(PROBE_ROWS, int), plots)
+    return ModelInput(rng.uniform(low, high, (PROBE_ROWS, len(low))), np.zeros(PROBE_ROWS, int), plots)

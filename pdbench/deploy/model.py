@@ -16,15 +16,15 @@ from pdbench.data.cards import dataset_names
 from pdbench.data.loading import request
 from pdbench.data.reader import about
 from pdbench.deploy import archive, recordings, tables
-from pdbench.deploy.card import Card
-from pdbench.deploy.parts.fields import Matrix, Part, Pictures, Vector
-from pdbench.deploy.parts.network import Network, quiet_keras
-from pdbench.deploy.parts.pipeline import Stored
+from pdbench.deploy.card import ModelCard
+from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.prediction import Prediction
-from pdbench.deploy.rows import Rows
+from pdbench.deploy.stored import StoredPipeline
 from pdbench.errors import InputError
-from pdbench.files import expanded
-from pdbench.report.writing import check_writable, write_file
+from pdbench.output.writing import check_writable, write_file
+from pdbench.parts.fields import Matrix, Part, Pictures, Vector
+from pdbench.parts.network import Network, quiet_keras
+from pdbench.runtime.paths import expanded
 
 PROBE_TOLERANCE = 1e-3  # another backend or processor rounds otherwise
 
@@ -38,8 +38,8 @@ class Probe(Part):
 
 
 class Bundle(Part):
-    card: Card
-    pipeline: Stored
+    card: ModelCard
+    pipeline: StoredPipeline
     probe: Probe
 
 
@@ -63,7 +63,7 @@ class Model:
         with about(source if isinstance(source, str | os.PathLike) else "the input"):
             return self.score(self._read(source, settings))
 
-    def score(self, rows: Rows) -> Prediction:
+    def score(self, rows: ModelInput) -> Prediction:
         """Score rows that have been read and checked."""
         try:
             return Prediction(self.card, rows, self._probability(rows))
@@ -80,7 +80,7 @@ class Model:
         write_file(file, content)
         return file
 
-    def _read(self, source: Any, settings: dict[str, Any]) -> Rows:
+    def _read(self, source: Any, settings: dict[str, Any]) -> ModelInput:
         named = isinstance(source, str) and source in dataset_names()
         if isinstance(source, str | os.PathLike) and not named and not os.path.exists(expanded(source)):  # noqa: PTH110
             raise InputError("there is no such file or folder. Check the path.")
@@ -97,7 +97,7 @@ class Model:
             return tables.from_dataset(source, self.card)
         return recordings.read(source, self.card)
 
-    def _probability(self, rows: Rows) -> np.ndarray:
+    def _probability(self, rows: ModelInput) -> np.ndarray:
         with np.errstate(all="ignore"):  # an overflow ends as a probability that the pipeline refuses
             return self._bundle.pipeline.pipeline.probability(rows.dataset(self.card.names))
 
@@ -108,7 +108,7 @@ class Model:
             raise ValueError("the card's features are not the model's")
         networks = any(isinstance(part, Network) for part in self._bundle.pipeline.parts())
         with quiet_keras() if networks else nullcontext(), warnings.catch_warnings(action="ignore"):
-            probability = self._probability(Rows(probe.X, np.zeros(len(probe.X), int), probe.plots))
+            probability = self._probability(ModelInput(probe.X, np.zeros(len(probe.X), int), probe.plots))
         if not np.abs(probability - probe.probability).max() <= PROBE_TOLERANCE:
             raise ValueError("it does not predict as it did when it was trained")
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pdbench.deploy.card import Card
-from pdbench.deploy.rows import Rows
+from pdbench.deploy.card import ModelCard
+from pdbench.deploy.model_input import ModelInput
 from pdbench.errors import counted, listed
-from pdbench.report.formats import format_results
-from pdbench.report.sheet import Column, Sheet, number
-from pdbench.report.terminal import sheets_as_text, show_sheets
+from pdbench.output.formats import format_results
+from pdbench.output.sheet import Column, Sheet, number
+from pdbench.output.terminal import sheets_as_text, show_sheets
 from pdbench.stats import subject_means
 
 
@@ -20,8 +20,8 @@ from pdbench.stats import subject_means
 class Prediction:
     """`table` has a row per recording, and `subjects` a row per subject. Neither is a diagnosis."""
 
-    card: Card
-    rows: Rows
+    card: ModelCard
+    rows: ModelInput
     probability: np.ndarray
     """Per recording."""
 

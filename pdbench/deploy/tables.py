@@ -12,14 +12,14 @@ from pdbench.data.cells import Notation, looks_numeric, text, texts
 from pdbench.data.loading import request
 from pdbench.data.subjects import read_subjects
 from pdbench.data.table import Table
-from pdbench.deploy.card import Card
-from pdbench.deploy.rows import Rows, check_values
+from pdbench.deploy.card import ModelCard
+from pdbench.deploy.model_input import ModelInput, check_values
 from pdbench.errors import InputError, listed
 
 SUBJECT = "subject"
 
 
-def read(given: Any, card: Card, settings: Mapping[str, Any]) -> Rows:
+def read(given: Any, card: ModelCard, settings: Mapping[str, Any]) -> ModelInput:
     """A file, a DataFrame or a public table. `settings` are those of `pdbench.load`; no label is needed."""
     settings = {**settings, "missing": (*card.data.missing, *Source.checked(settings).missing)}
     asked = request(given, settings)
@@ -36,7 +36,7 @@ def read(given: Any, card: Card, settings: Mapping[str, Any]) -> Rows:
     return from_table(table, Source(subject="none"), card)
 
 
-def from_table(table: Table, source: Source, card: Card) -> Rows:
+def from_table(table: Table, source: Source, card: ModelCard) -> ModelInput:
     """The card's features by name, and the subjects. Other columns are passed over."""
     if source.subject is None:
         known = (Source.checked({"subject": subject}) for subject in _likely_subjects(card))
@@ -51,24 +51,24 @@ def from_table(table: Table, source: Source, card: Card) -> Rows:
         _check_lengths(extracted.lengths_in(table), card, table.row_numbers)
     files = table.match(extracted.FILE) if extraction else None
     names = texts(table.frame[files]).tolist() if files else None
-    return Rows(_features(table, card), subjects, table.recordings, names, table.notes)
+    return ModelInput(_features(table, card), subjects, table.recordings, names, table.notes)
 
 
-def from_dataset(data: Dataset, card: Card) -> Rows:
+def from_dataset(data: Dataset, card: ModelCard) -> ModelInput:
     """A dataset that is loaded already."""
     _check_measured(data.extraction, data.recordings, card)
     _check_lengths(extracted.lengths_of(data), card, lambda row: f"a take of {data.subjects[row]!r}")
     table = Table(pd.DataFrame(data.X, columns=data.features), Notation(missing=tuple(card.data.missing)))
-    return Rows(_features(table, card), data.subjects, data.recordings)
+    return ModelInput(_features(table, card), data.subjects, data.recordings)
 
 
-def _likely_subjects(card: Card) -> list[Any]:
+def _likely_subjects(card: ModelCard) -> list[Any]:
     """As in training, or else a column of that very name."""
     column, pattern = card.data.subject_column or SUBJECT, card.data.subject_pattern
     return [{"column": column, "pattern": pattern} if pattern else column, SUBJECT]
 
 
-def _check_measured(extraction: dict[str, Any] | None, plots: np.ndarray | None, card: Card) -> None:
+def _check_measured(extraction: dict[str, Any] | None, plots: np.ndarray | None, card: ModelCard) -> None:
     if plots is None:
         card.require_table()
     if extraction and card.extraction and extraction != card.extraction:
@@ -78,7 +78,7 @@ def _check_measured(extraction: dict[str, Any] | None, plots: np.ndarray | None,
         )
 
 
-def _check_lengths(lengths: np.ndarray, card: Card, place: Callable[[int], str]) -> None:
+def _check_lengths(lengths: np.ndarray, card: ModelCard, place: Callable[[int], str]) -> None:
     causes = {
         row: cause for row, seconds in enumerate(lengths.tolist()) if (cause := card.too_short(*seconds))
     }
@@ -87,7 +87,7 @@ def _check_lengths(lengths: np.ndarray, card: Card, place: Callable[[int], str])
         raise InputError(f"{place(row)}: {causes[row]} Or leave the row out{others}.")
 
 
-def _features(table: Table, card: Card) -> np.ndarray:
+def _features(table: Table, card: ModelCard) -> np.ndarray:
     if absent := [name for name in card.names if not table.match(name)]:
         raise InputError(
             f"it lacks {len(absent)} of the model's {len(card.names)} features: {listed(map(repr, absent), 30)}. "

@@ -1,7 +1,6 @@
 """`train`: choose one entry of a recipe, score it, fit it on all subjects, and describe it."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -9,50 +8,47 @@ from pdbench import stats
 from pdbench.audio import length
 from pdbench.data import Dataset, extracted
 from pdbench.data.source import SubjectPattern
-from pdbench.deploy.card import Card, Feature, Method, TrainingData, Validation
+from pdbench.deploy.card import Feature, MethodSettings, ModelCard, TrainingData, Validation
 from pdbench.deploy.final_fit import Fitted, fit_on_all
 from pdbench.deploy.model import Bundle, Model
-from pdbench.deploy.parts.models import Kernel, Neighbours
-from pdbench.deploy.parts.plugin import Plugin
 from pdbench.deploy.validation import validation
 from pdbench.errors import InputError, TrainingError, counted, unknown
 from pdbench.evaluation import folds
+from pdbench.evaluation.execution import Execution
 from pdbench.evaluation.preparation import prepare
 from pdbench.evaluation.run import run
 from pdbench.fitting.entry import Entry
-from pdbench.messages import say
+from pdbench.parts.models import Kernel, Neighbours
+from pdbench.parts.plugin import Plugin
+from pdbench.ranking.table import BASELINES, Ranking, rankings
 from pdbench.recipe.study import Study
-from pdbench.report.ranking import BASELINES, Ranking, rankings
-from pdbench.store.folder import Store
 from pdbench.store.records import EntryRecord
 
 
-def train(
-    ready: Study, entry: str | None, results: str | Path | None, jobs: int | None, device: str, verbose: bool
-) -> Model:
+def train(ready: Study, entry: str | None, execution: Execution) -> Model:
     """The chosen entry, fitted on all subjects, with its scores on unseen ones."""
     planned = folds.plan(ready)
     candidates = _candidates(ready, entry)
     baselines = [own for own in ready.entries if own.name in BASELINES and own not in candidates]
     scored = replace(ready, entries=candidates + baselines)
-    compute = prepare(scored, results, jobs, device, None, verbose)
-    tell = say if verbose else lambda message: None
+    compute = prepare(scored, execution)
 
     def fitted(chosen: Entry) -> Fitted:
-        tell(f"Fitting {chosen.name} on all {len(ready.data.subject_ids):,} subjects of {ready.data.name}.")
-        outcome = fit_on_all(chosen, ready.data, ready.recipe.seed, compute, verbose)
+        execution.say(
+            f"Fitting {chosen.name} on all {len(ready.data.subject_ids):,} subjects of {ready.data.name}."
+        )
+        outcome = fit_on_all(chosen, ready.data, ready.recipe.seed, compute, execution.verbose)
         if isinstance(outcome, str):
             raise TrainingError(f"{chosen.name} failed: {outcome}")
         return outcome
 
     # First where it can be, so that an entry that no bundle can hold is refused before it is cross-validated.
     final = fitted(candidates[0]) if len(candidates) == 1 else None
-    tell(f"Scoring {counted(len(candidates), 'entry', 'entries')} on unseen subjects.")
-    store = Store(results)
-    table = run(scored, planned, store, compute, verbose=verbose)
+    execution.say(f"Scoring {counted(len(candidates), 'entry', 'entries')} on unseen subjects.")
+    table = run(scored, planned, execution, compute)
     (ranking,) = rankings([table], "auc")
     chosen = _best(candidates, ranking)
-    scores = validation(chosen.name, ranking, rankings(store.tables(), "auc"))
+    scores = validation(chosen.name, ranking, rankings(execution.store.tables(), "auc"))
     final = final or fitted(chosen)
     card = _card(ready, chosen, ranking.entries[chosen.name], final, scores)
     return Model(Bundle(card=card, pipeline=final.stored, probe=final.probe))
@@ -77,14 +73,14 @@ def _best(candidates: list[Entry], ranking: Ranking) -> Entry:
     raise TrainingError("\n".join(f"{name} failed: {cause}" for name, cause in ranking.failed.items()))
 
 
-def _card(ready: Study, entry: Entry, record: EntryRecord, final: Fitted, scores: Validation) -> Card:
+def _card(ready: Study, entry: Entry, record: EntryRecord, final: Fitted, scores: Validation) -> ModelCard:
     data, parts = ready.data, list(final.stored.parts())
     ranges = zip(data.features, np.nanmin(data.X, axis=0), np.nanmax(data.X, axis=0), strict=True)
     *steps, model = (
-        Method(name=own.name, parameters=own.parameters) for own in (*record.steps, record.model)
+        MethodSettings(name=own.name, parameters=own.parameters) for own in (*record.steps, record.model)
     )
     holds_rows = any(isinstance(part, Kernel | Neighbours) for part in parts)
-    return Card(
+    return ModelCard(
         entry=entry.name,
         steps=steps,
         model=model,

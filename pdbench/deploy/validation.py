@@ -4,7 +4,7 @@ import pandas as pd
 
 from pdbench import stats
 from pdbench.deploy.card import Estimate, Validation
-from pdbench.report.ranking import Ranking
+from pdbench.ranking.table import Ranking
 from pdbench.stats.subjects import Panel
 from pdbench.stats.winner import corrected_auc
 from pdbench.store.attempts import for_statistics

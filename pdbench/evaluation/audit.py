@@ -8,19 +8,17 @@ import numpy as np
 
 from pdbench import stats
 from pdbench.errors import InputError
-from pdbench.evaluation.batch import Order, fill
 from pdbench.evaluation.compute import Compute
+from pdbench.evaluation.execution import Execution
 from pdbench.evaluation.folds import Fold
+from pdbench.evaluation.new_records import table_record
 from pdbench.evaluation.protocols import audit_splits
-from pdbench.evaluation.provenance import table_record
-from pdbench.fitting import splits
+from pdbench.evaluation.requests import FitRequest, fill
 from pdbench.fitting.entry import Entry
-from pdbench.messages import say
 from pdbench.recipe.study import Study
+from pdbench.runtime.hashing import short_hash
 from pdbench.store import layout
-from pdbench.store.attempts import short_hash
 from pdbench.store.differences import facts
-from pdbench.store.folder import Store
 from pdbench.store.records import (
     AuditClaim,
     AuditRecord,
@@ -34,23 +32,23 @@ from pdbench.store.records import (
 PROTOCOLS: tuple[Protocol, ...] = ("resampled_first", "rows", "shuffled_labels", "subjects")
 
 
-def audit(study: Study, store: Store, compute: Compute, verbose: bool = False) -> AuditRecord:
+def audit(study: Study, execution: Execution, compute: Compute) -> AuditRecord:
     """Score each entry per recording under each protocol, with the paper's test share."""
-    data = study.data
-    if splits.smaller_class(data) < 2:
+    data, store = study.data, execution.store
+    if data.most_folds < 2:
         raise InputError(f"{data.name}: an audit needs at least 2 subjects of each class.")
     with store.in_use(layout.audit_folder(data.name, data.fingerprint)):
-        result = _audit(study, store, compute, verbose)
+        result = _audit(study, execution, compute)
         result.key = short_hash(result.model_dump(mode="json"))
         result.started = time.time()
         store.save_audit(result)
     return result
 
 
-def _audit(study: Study, store: Store, compute: Compute, verbose: bool) -> AuditRecord:
-    paper, data = study.recipe.paper, study.data
+def _audit(study: Study, execution: Execution, compute: Compute) -> AuditRecord:
+    paper, data, store = study.recipe.paper, study.data, execution.store
     entries = [entry for entry in study.entries if entry.inputs != "covariates"]
-    orders: dict[tuple[str, Protocol], Order] = {}
+    requests: dict[tuple[str, Protocol], FitRequest] = {}
     tables = []
     for protocol in PROTOCOLS:
         # Without a sampler, resampling first is the same as splitting rows.
@@ -70,14 +68,14 @@ def _audit(study: Study, store: Store, compute: Compute, verbose: bool) -> Audit
                 shared[key] = audit_splits(
                     data, protocol, paper.test_share, paper.splits, study.recipe.seed, first
                 )
-            orders[entry.name, protocol] = Order(
+            requests[entry.name, protocol] = FitRequest(
                 replace(entry, steps=entry.steps[count:]), shared[key], table, record
             )
-    if study.test and verbose:
-        say(f"An audit splits {data.name} itself, and does not use the recipe's test.")
-    fill(list(orders.values()), data, store, compute, verbose)
-    for order in orders.values():
-        order.record.folds = order.results
+    if study.test:
+        execution.say(f"An audit splits {data.name} itself, and does not use the recipe's test.")
+    fill(list(requests.values()), data, execution, compute)
+    for request in requests.values():
+        request.record.folds = request.results
     for table in tables:
         store.close(table)
     return AuditRecord(
@@ -93,12 +91,14 @@ def _audit(study: Study, store: Store, compute: Compute, verbose: bool) -> Audit
             for name, claim in study.claims
         ],
         scores=[
-            _score(entry.name, protocol, orders.get((entry.name, protocol), orders[entry.name, "rows"]))
+            _score(entry.name, protocol, requests.get((entry.name, protocol), requests[entry.name, "rows"]))
             for entry in entries
             for protocol in PROTOCOLS
         ],
-        facts=_facts([order.record for order in orders.values()]),
-        folders=[layout.entry_folder(order.table, order.record).as_posix() for order in orders.values()],
+        facts=_facts([request.record for request in requests.values()]),
+        folders=[
+            layout.entry_folder(request.table, request.record).as_posix() for request in requests.values()
+        ],
     )
 
 
@@ -119,8 +119,8 @@ def _through_sampler(entry: Entry) -> int:
     return max((count for count, step in enumerate(entry.steps, start=1) if step.is_sampler), default=0)
 
 
-def _score(entry: str, protocol: Protocol, order: Order) -> AuditScore:
-    results = list(order.results.values())
+def _score(entry: str, protocol: Protocol, request: FitRequest) -> AuditScore:
+    results = list(request.results.values())
     if error := next((result.error for result in results if result.error), None):
         return AuditScore(entry=entry, protocol=protocol, error=error)
     return AuditScore(entry=entry, protocol=protocol, splits=[_metrics(result) for result in results])

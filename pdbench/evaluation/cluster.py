@@ -15,7 +15,7 @@ import cloudpickle
 
 from pdbench.data import Dataset
 from pdbench.errors import InputError
-from pdbench.evaluation import provenance, scheduler
+from pdbench.evaluation import scheduler, software
 from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.progress import Progress
 from pdbench.evaluation.task import Task
@@ -25,7 +25,7 @@ CONNECT_SECONDS = 10
 
 
 def execute(
-    data: Dataset, tasks: list[Task], compute: Compute, progress: Progress
+    data: Dataset, tasks: list[Task], compute: Compute, progress: Progress, given_client: Any
 ) -> Generator[tuple[Task, list[FoldResult]]]:
     """Each task with its results, as it finishes. Closing the iterator cancels the rest."""
     if not tasks:
@@ -34,13 +34,13 @@ def execute(
     for task in tasks:
         # A fold's quick tasks go together, to share their steps' fits; a slow one goes alone.
         bundles.setdefault(task if task.weight > 1 else task.group, []).append(task)
-    with _connected(compute.client) as client:
+    with _connected(given_client) as client:
         from distributed import as_completed
 
         with warnings.catch_warnings(action="ignore"):  # Dask advises scattering large data
             # As a task, and not scattered: the scheduler then keeps it, and outlives any worker that held it.
             shipped = client.submit(pickle.loads, pickle.dumps(data), pure=False)
-        remote, futures = replace(compute, jobs=1, client=None, compiled=None), {}
+        remote, futures = replace(compute, jobs=1, compiled=None), {}
         for bundle in bundles.values():
             expected = [_software(task, compute) for task in bundle]
             future = client.submit(_work, shipped, cloudpickle.dumps(bundle), remote, expected, pure=False)
@@ -82,7 +82,7 @@ def _connected(given: Any) -> Iterator[Any]:
 
 
 def _software(task: Task, compute: Compute) -> dict[str, str]:
-    return provenance.libraries(task.entry, compute.backend) | {"pdbench's code": provenance.own_code()[:8]}
+    return software.libraries(task.entry, compute.backend) | {"pdbench's code": software.own_code()[:8]}
 
 
 def _work(

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from joblib import cpu_count
 
-from pdbench.errors import InputError, unknown
+from pdbench.errors import InputError
+from pdbench.evaluation.execution import Execution
+from pdbench.runtime.backends import cpu_backend
 
-DEVICES = ("auto", "cpu", "gpu")
-BACKENDS = ("tensorflow", "jax")
 _THREADS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
 
 
@@ -25,19 +25,15 @@ class Compute:
     device: str
     timeout: float | None = None
     """The seconds that one fit may take."""
-    client: Any = None
-    """A Dask client, or a scheduler's address, to run on instead of this machine."""
     compiled: Path | None = None
     """Where JAX keeps compiled programs between runs. TensorFlow cannot on a CPU."""
 
     @classmethod
-    def choose(cls, jobs: int | None, device: str, networks: bool) -> Self:
-        """Settle the user's wishes. `networks` says whether there are any to train."""
-        if device not in DEVICES:
-            raise InputError(unknown("device", device, DEVICES))
-        if jobs not in (None, -1) and not (isinstance(jobs, int) and jobs > 0):
-            raise InputError(f"jobs must be a whole number of at least 1, not {jobs!r}.")
-        cores, backend = cpu_count() if jobs in (None, -1) else jobs, os.environ.get("KERAS_BACKEND", "")
+    def choose(cls, execution: Execution, networks: bool) -> Self:
+        """Settle the user's wishes on this machine. `networks` says whether there are any to train."""
+        device = "cpu" if execution.client is not None else execution.device
+        cores = cpu_count() if execution.jobs in (None, -1) else execution.jobs
+        backend = os.environ.get("KERAS_BACKEND", "")
         if device == "gpu" or (device == "auto" and networks):
             if backend in ("", "jax") and _has_gpu():
                 return cls(cores, "jax", "gpu")
@@ -49,13 +45,7 @@ class Compute:
                     f"the device gpu was asked for, but {cause}. It needs an NVIDIA card and pdbench's gpu extra "
                     '(pip install ".[gpu]" in the checkout). Or use --device cpu.'
                 )
-        backend = backend or "tensorflow"
-        if networks and (backend not in BACKENDS or not find_spec(backend)):
-            raise InputError(
-                f"networks cannot train on the backend {backend!r}. Set KERAS_BACKEND to tensorflow, or to jax "
-                "with pdbench's jax extra installed."
-            )
-        return cls(cores, backend, "cpu")
+        return cls(cores, cpu_backend(needed=networks), "cpu")
 
     def environment(self, device: str) -> dict[str, str]:
         """The variables of a worker. One thread each: results then do not depend on how many workers there are."""

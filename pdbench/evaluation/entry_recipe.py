@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pdbench import registry
 from pdbench.data import Dataset, dataset_names
 from pdbench.evaluation.folds import FOLDS, REPEATS
 from pdbench.fitting.entry import Component, Entry
 from pdbench.fitting.identity import plain
+from pdbench.methods import registry
 from pdbench.recipe.study import Study
 from pdbench.stats import COVARIATES, MAJORITY
 

@@ -8,8 +8,8 @@ import numpy as np
 from pdbench.data import Dataset, read_text_table
 from pdbench.errors import InputError, listed
 from pdbench.fitting import splits
-from pdbench.fitting.identity import digest
 from pdbench.recipe.study import Study
+from pdbench.runtime.hashing import digest
 from pdbench.store.records import PlanRecord
 
 FOLDS = REPEATS = 5
@@ -102,7 +102,7 @@ def _groups(fold: np.ndarray) -> list[tuple[int, np.ndarray]]:
 def _drawn(study: Study) -> tuple[PlanRecord, dict[int, np.ndarray]]:
     data, cv, seed = study.data, study.recipe.cv, study.recipe.seed
     count, subjects = cv.folds or FOLDS, len(data.subject_ids)
-    if splits.smaller_class(data) < (2 if count == "loso" else count):
+    if data.most_folds < (2 if count == "loso" else count):
         raise InputError(f"cv.folds: {count} would leave a class out of a fold. {_what_works(data)}")
     if count == "loso":
         record = PlanRecord(id="loso", design="loso", description="leave-one-subject-out", folds=subjects)
@@ -117,7 +117,7 @@ def _drawn(study: Study) -> tuple[PlanRecord, dict[int, np.ndarray]]:
 
 
 def _what_works(data: Dataset) -> str:
-    most = splits.smaller_class(data)
+    most = data.most_folds
     if most < 2:
         return f"The smaller class of {data.name} has 1 subject, and cross-validation needs at least 2."
     return f"The smaller class of {data.name} has {most} subjects, so use at most {most} folds, or loso."
@@ -151,7 +151,7 @@ def _from_file(study: Study, path: Path) -> tuple[PlanRecord, dict[int, np.ndarr
                 raise InputError(f"{where}: these subjects {cause}: {listed(sorted(subjects))}.")
         assignments[repeat] = rows.set_index("subject")["fold"].loc[data.subject_ids].to_numpy()
     counts = {len(set(fold)) for fold in assignments.values()}
-    loso = counts == {len(data.subject_ids)} and splits.smaller_class(data) > 1
+    loso = counts == {len(data.subject_ids)} and data.most_folds > 1
     for repeat, fold in assignments.items():
         if len(set(fold)) < 2:
             raise InputError(f"{path}, repeat {repeat}: one fold leaves nothing to train on.")

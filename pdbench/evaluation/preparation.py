@@ -1,28 +1,14 @@
 """From what the caller asked for to a study, and the machine to run it on."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 from pdbench.data.download import cache_folder
 from pdbench.errors import InputError
 from pdbench.evaluation import folds
 from pdbench.evaluation.compute import Compute
+from pdbench.evaluation.execution import Execution
 from pdbench.evaluation.size import too_large
-from pdbench.messages import say
-from pdbench.recipe.study import Study, study
-
-
-def load_study(
-    recipe: str | Path | Mapping[str, Any],
-    changes: Mapping[str, Any],
-    results: str | Path | None,
-    jobs: int | None,
-) -> Study:
-    """The study. Recordings' measures are cached only where the caller has asked for files to be written."""
-    workers = {"jobs": jobs} if isinstance(jobs, int) and jobs > 0 else {}
-    return study(recipe, changes, cache=results is not None, **workers)
+from pdbench.recipe.study import Study
 
 
 def plans(studies: list[Study]) -> list[tuple[Study, folds.Plan]]:
@@ -40,23 +26,18 @@ def plans(studies: list[Study]) -> list[tuple[Study, folds.Plan]]:
     return planned
 
 
-def prepare(
-    study: Study, results: str | Path | None, jobs: int | None, device: str, client: Any, verbose: bool
-) -> Compute:
+def prepare(study: Study, execution: Execution) -> Compute:
     """Settle where the study runs, and tell the user what they should know before it does."""
     networks = any(entry.uses_trainer for entry in study.entries)
-    if client is not None and device == "gpu":
-        raise InputError("on a cluster, networks train on the CPU. Leave the device as auto.")
-    compute = Compute.choose(jobs, "cpu" if client is not None and device == "auto" else device, networks)
-    if verbose:
-        data, where = study.data, f"; networks on {compute.backend}, {compute.device}" if networks else ""
-        size = f"{len(data.y):,} recordings of {len(data.subject_ids):,} subjects"
-        say(f"{len(study.entries)} entries on {data.name}: {size}{where}.")
-        for note in (*data.notes, *(study.test.notes if study.test else ())):
-            say(note)
-        for entry in study.entries:
-            if caution := too_large(entry, data):
-                say(f"{entry.name}: {caution}")
+    compute, data = Compute.choose(execution, networks), study.data
+    where = f"; networks on {compute.backend}, {compute.device}" if networks else ""
+    size = f"{len(data.y):,} recordings of {len(data.subject_ids):,} subjects"
+    execution.say(f"{len(study.entries)} entries on {data.name}: {size}{where}.")
+    for note in (*data.notes, *(study.test.notes if study.test else ())):
+        execution.say(note)
+    for entry in study.entries:
+        if caution := too_large(entry, data):
+            execution.say(f"{entry.name}: {caution}")
     # Not beside the results: those are passed on, and a compiled program is code.
-    compiled = None if results is None else cache_folder() / "compiled"
-    return replace(compute, timeout=study.recipe.timeout, client=client, compiled=compiled)
+    compiled = None if execution.results is None else cache_folder() / "compiled"
+    return replace(compute, timeout=study.recipe.timeout, compiled=compiled)

@@ -8,7 +8,7 @@ from rich import progress as bars
 from rich.console import Console
 
 from pdbench.evaluation.task import Task
-from pdbench.messages import say
+from pdbench.runtime.messages import say
 
 SECONDS_BETWEEN_LINES = 5
 

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
-import pandas as pd
 
 from pdbench.data import Dataset
 from pdbench.evaluation.folds import Fold
 from pdbench.fitting import splits
 from pdbench.fitting.entry import Entry
-from pdbench.fitting.training import Training, apply_steps
+from pdbench.fitting.training_fold import TrainingFold, apply_steps
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -33,9 +32,7 @@ class AuditSplit(Fold):
             (stage,) = apply_steps(self.first, [_all_rows(data, self.order_seed)])
             X = np.asarray(stage.X)
             names = tuple(map(str, range(X.shape[1])))
-            data = replace(
-                data, X=X, y=stage.y, features=names, covariates=pd.DataFrame(), rows=None, recordings=None
-            )
+            data = Dataset(data.name, X, stage.y, np.arange(len(X)).astype(str), names, target=data.target)
         if self.by_rows:
             # Each row passes for a person of its own, as it does in a split of rows.
             data = replace(data, subjects=np.arange(len(data.y)).astype(str))
@@ -44,9 +41,9 @@ class AuditSplit(Fold):
 
 
 @lru_cache(maxsize=1)
-def _all_rows(data: Dataset, seed: int) -> Training:
+def _all_rows(data: Dataset, seed: int) -> TrainingFold:
     """The same for every split, so that a worker resamples once."""
-    return Training(data, seed)
+    return TrainingFold(data, seed)
 
 
 def held_out(data: Dataset, share: float, seed: int, split: int) -> np.ndarray:

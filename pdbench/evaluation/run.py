@@ -6,14 +6,13 @@ from pdbench import stats
 from pdbench.data import Dataset
 from pdbench.errors import InputError, listed
 from pdbench.evaluation import folds
-from pdbench.evaluation.batch import Order, fill
 from pdbench.evaluation.compute import Compute
-from pdbench.evaluation.provenance import table_record
-from pdbench.messages import say
+from pdbench.evaluation.execution import Execution
+from pdbench.evaluation.new_records import table_record
+from pdbench.evaluation.requests import FitRequest, fill
 from pdbench.recipe.study import Study
 from pdbench.stats.subjects import counted_means
 from pdbench.store import layout
-from pdbench.store.folder import Store
 from pdbench.store.records import FoldResult, TableRecord
 
 MOST_PERMUTATIONS = 10_000
@@ -22,13 +21,12 @@ MOST_PERMUTATIONS = 10_000
 def run(
     study: Study,
     planned: folds.Plan,
-    store: Store,
+    execution: Execution,
     compute: Compute,
     permutations: int = 0,
-    verbose: bool = False,
 ) -> TableRecord:
     """Every entry's predictions on the planned folds. `permutations` adds refits on shuffled labels."""
-    plan, _ = planned
+    (plan, _), store = planned, execution.store
     if not 0 <= permutations <= MOST_PERMUTATIONS:
         raise InputError(f"permutations must be between 0 and {MOST_PERMUTATIONS:,}, not {permutations}.")
     if permutations and study.test:
@@ -36,10 +34,10 @@ def run(
     table = table_record(study, plan, study.entries, compute)
     with store.in_use(layout.table_folder(table)):
         store.open(table)
-        _fit(study, planned, table, store, compute, permutations, verbose)
+        _fit(study, planned, table, execution, compute, permutations)
         store.close(table)
-    if verbose and (names := store.superseded_by(table)):
-        say(
+    if names := store.superseded_by(table):
+        execution.say(
             f"Other results of {listed(names)}, from other settings, code or versions, are kept in {store.root}. "
             "`pdbench leaderboard --all` shows them."
         )
@@ -50,35 +48,34 @@ def _fit(
     study: Study,
     planned: folds.Plan,
     table: TableRecord,
-    store: Store,
+    execution: Execution,
     compute: Compute,
     permutations: int,
-    verbose: bool,
 ) -> None:
     """Give the table's entries their folds, and their AUCs on shuffled labels."""
     plan, own = planned
     shuffled = folds.permuted(study.data, plan, own, study.recipe.seed, permutations)
     pairs = list(zip(study.entries, table.entries, strict=True))
-    orders = [Order(entry, own, table, record) for entry, record in pairs]
+    requests = [FitRequest(entry, own, table, record) for entry, record in pairs]
     refits = [
-        Order(entry, shuffled, table, record, "permutations")
+        FitRequest(entry, shuffled, table, record, "permutations")
         for entry, record in pairs
         if shuffled and entry.name != stats.MAJORITY
     ]
-    fill(orders + refits, study.data, store, compute, verbose)
-    for order in orders:
-        order.record.folds = order.results
-    for order in refits:
-        results = list(order.results.values())
+    fill(requests + refits, study.data, execution, compute)
+    for request in requests:
+        request.record.folds = request.results
+    for request in refits:
+        results = list(request.results.values())
         if failure := next((result for result in results if result.error), None):
             cause = f"on shuffled labels, {failure.error}"
-            result = order.record.folds["shuffled"] = FoldResult(repeat=own[0].repeat, fold=0, error=cause)
-            store.save(table, order.record, "folds", "shuffled", result)
+            result = request.record.folds["shuffled"] = FoldResult(repeat=own[0].repeat, fold=0, error=cause)
+            execution.store.save(table, request.record, "folds", "shuffled", result)
             continue
         size = len(results) // permutations
         shuffles = (results[start : start + size] for start in range(0, len(results), size))
-        order.record.permuted_aucs = [
-            _auc(study.data, part, plan.design == "loso", order.entry.most_recordings) for part in shuffles
+        request.record.permuted_aucs = [
+            _auc(study.data, part, plan.design == "loso", request.entry.most_recordings) for part in shuffles
         ]
 
 

@@ -67,20 +67,20 @@ def execute(
     if not tasks:
         return
     with shipment(data) as packed:
-        crew = Crew(tasks, compute, packed)
+        scheduler = Scheduler(tasks, compute, packed)
         try:
             for device in ["gpu"] + ["cpu"] * min(compute.jobs, len(tasks)):
-                crew.assign(device)
-            while crew.busy:
-                for task, results in crew.wait(progress):
+                scheduler.assign(device)
+            while scheduler.busy:
+                for task, results in scheduler.wait(progress):
                     progress.finished(task)
                     yield task, results
         finally:
-            for worker in crew.busy:
+            for worker in scheduler.busy:
                 worker.stop()
 
 
-class Crew:
+class Scheduler:
     """The workers of one run, and what each is doing."""
 
     def __init__(self, tasks: list[Task], compute: Compute, data: tuple[str, bytes]) -> None:

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from pdbench import estimator
 from pdbench.data import Dataset
 from pdbench.evaluation.folds import Fold
 from pdbench.fitting.entry import Entry
@@ -18,8 +17,9 @@ from pdbench.fitting.fit import fit
 from pdbench.fitting.identity import plain
 from pdbench.fitting.pipeline import Pipeline
 from pdbench.fitting.splits import INNER_FOLDS
-from pdbench.fitting.training import Training
-from pdbench.imports import uncollected, without_extras
+from pdbench.fitting.training_fold import TrainingFold
+from pdbench.methods import estimator
+from pdbench.runtime.imports import uncollected, without_extras
 from pdbench.store.records import FoldResult
 
 
@@ -46,13 +46,13 @@ class Task:
         return [FoldResult(repeat=fold.repeat, fold=fold.number, error=cause) for fold in self.folds]
 
 
-class Bench:
+class TaskRunner:
     """What a worker keeps between tasks: the data, and the fitted steps of the folds it last worked on."""
 
     def __init__(self, data: Dataset) -> None:
         self.data = data
         self.group: int | None = None
-        self.arranged: list[tuple[Training, Dataset]] = []
+        self.arranged: list[tuple[TrainingFold, Dataset]] = []
 
     def run(self, task: Task, progress: Callable[[float], None]) -> list[FoldResult]:
         try:
@@ -64,7 +64,7 @@ class Bench:
                 self.group, self.arranged = None, []
                 for fold in task.folds:
                     training, test = fold.arrange(self.data)
-                    self.arranged.append((Training(training, fold.seed), test))
+                    self.arranged.append((TrainingFold(training, fold.seed), test))
                 self.group = task.group
             pipelines = fit(task.entry, [training for training, _ in self.arranged])
             tests = [test for _, test in self.arranged]

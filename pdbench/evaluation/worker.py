@@ -13,7 +13,7 @@ import sys
 import time
 from typing import Any
 
-from pdbench.imports import uncollected
+from pdbench.runtime.imports import uncollected
 
 SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -42,21 +42,21 @@ def main() -> None:
     with uncollected():
         import joblib
 
-        from pdbench.evaluation.task import Bench
+        from pdbench.evaluation.task import TaskRunner
 
         gc.freeze()
     while incoming.peek(1):
         kind, content = pickle.load(incoming)
         if kind != "task":
             data = pickle.loads(content)
-            bench = Bench(joblib.load(data, mmap_mode="r") if kind == "file" else data)
+            runner = TaskRunner(joblib.load(data, mmap_mode="r") if kind == "file" else data)
             continue
         try:
             task = pickle.loads(content)
         except Exception as error:
             send("failed", f"a worker process cannot rebuild this entry: {error!r}")
         else:
-            send("done", bench.run(task, progress))
+            send("done", runner.run(task, progress))
     sys.stderr.flush()
     os._exit(0)  # TensorFlow takes most of a second to shut down
 

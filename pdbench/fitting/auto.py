@@ -7,16 +7,14 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import expit, logit, softmax
 
-from pdbench import stats
 from pdbench.data import Dataset
-from pdbench.estimator import BinaryClassifier, draw_seed, parameters, portion
-from pdbench.fitting import portfolio, splits
+from pdbench.fitting import portfolio
 from pdbench.fitting.entry import Component, Entry
 from pdbench.fitting.pipeline import Choice, Pipeline, as_score
-from pdbench.fitting.training import Training, fit_plainly
+from pdbench.fitting.training_fold import TrainingFold, fit_plainly
+from pdbench.methods.estimator import BinaryClassifier, draw_seed, parameters, portion
 from pdbench.models.platt import platt
 from pdbench.stats.subjects import counted_means
-from pdbench.takes import most_recordings
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +33,7 @@ class Ensemble:
         return expit(self.slope * as_score(self.weights @ np.array(averages)) + self.intercept)
 
 
-def fit_ensemble(entry: Entry, training: Training) -> Pipeline:
+def fit_ensemble(entry: Entry, training: TrainingFold) -> Pipeline:
     """Fit the portfolio, after the entry's steps, on the inner folds of the training subjects."""
     start, data = time.perf_counter(), training.data
     members, fits = portfolio.members(entry, data), []
@@ -45,16 +43,18 @@ def fit_ensemble(entry: Entry, training: Training) -> Pipeline:
     by_subject = np.array(
         [counted_means(data.subject_index, training.out_of_fold(own), entry.most_recordings) for own in fits]
     )
-    aucs = np.array([stats.auc(data.subject_labels, own, training.inner_fold) for own in by_subject])
+    aucs = np.array(
+        [data.target.concordance(data.subject_labels, own, training.inner_fold) for own in by_subject]
+    )
     # Nearly equal weights on a small cohort, where the inner AUCs are mostly noise; nearer to a pick on a large.
-    weights = softmax(aucs * 2 * np.sqrt(splits.smaller_class(data)))
+    weights = softmax(aucs * 2 * np.sqrt(data.most_folds))
     blend = weights @ by_subject
     slope, intercept = platt(as_score(blend), data.subject_labels)
     # As if both classes were equally common, so that 0.5 is the threshold that treats them alike.
     intercept -= logit(data.subject_labels.mean())
     choice = Choice(
         {f"weight of {member.name}": float(weight) for member, weight in zip(members, weights, strict=True)},
-        stats.auc(data.subject_labels, blend, training.inner_fold),
+        data.target.concordance(data.subject_labels, blend, training.inner_fold),
         len(members),
     )
     warnings = tuple(dict.fromkeys(note for own in fits for fitted in own for note in fitted.warnings))
@@ -75,9 +75,9 @@ class Auto(BinaryClassifier):
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         X, y, _ = self._checked(X, y, None)
         data = _as_data(X, y, groups)
-        most = most_recordings(data.subject_index, data.subject_labels)
+        most = data.cohort.most_recordings
         entry = Entry("auto", (), Component("auto", "auto", self), most_recordings=most)
-        self.pipeline_ = fit_ensemble(entry, Training(data, draw_seed(self.random_state)))
+        self.pipeline_ = fit_ensemble(entry, TrainingFold(data, draw_seed(self.random_state)))
         return self
 
     def _logit(self, X: np.ndarray) -> np.ndarray:

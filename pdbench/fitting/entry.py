@@ -7,10 +7,11 @@ from typing import Any, Literal, Self
 
 from sklearn.base import clone
 
-from pdbench import registry
-from pdbench.fitting.identity import Identity, digest, identify
-from pdbench.fitting.inputs import Inputs
-from pdbench.space import Range
+from pdbench.fitting.identity import Identity, identify
+from pdbench.fitting.views import Inputs
+from pdbench.methods import registry
+from pdbench.methods.space import Range
+from pdbench.runtime.hashing import digest
 
 TRIALS = 30
 

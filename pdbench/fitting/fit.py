@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdbench.fitting import auto, thresholds, tuning
+from pdbench.fitting import auto, tuning
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Pipeline, as_score, calibrated
-from pdbench.fitting.training import Training, fit_plainly
+from pdbench.fitting.training_fold import TrainingFold, fit_plainly
 from pdbench.models.platt import PlattClassifier, platt
 from pdbench.stats.subjects import counted_means
 
 
-def fit(entry: Entry, trainings: Sequence[Training]) -> list[Pipeline]:
+def fit(entry: Entry, trainings: Sequence[TrainingFold]) -> list[Pipeline]:
     """Fit the entry on each training fold. Networks on several folds train together where the backend can."""
     if entry.searches:
         return [_searched(entry, training) for training in trainings]
@@ -28,20 +28,20 @@ def _gives_scores(entry: Entry) -> bool:
     return isinstance(entry.model.estimator, PlattClassifier)
 
 
-def _fit(entry: Entry, trainings: Sequence[Training]) -> list[Pipeline]:
+def _fit(entry: Entry, trainings: Sequence[TrainingFold]) -> list[Pipeline]:
     if isinstance(entry.model.estimator, auto.Auto):
         return [auto.fit_ensemble(entry, training) for training in trainings]
     return fit_plainly(entry, trainings)
 
 
-def _searched(entry: Entry, training: Training) -> Pipeline:
+def _searched(entry: Entry, training: TrainingFold) -> Pipeline:
     start = time.perf_counter()
     best, choice = tuning.search(entry, training, _fit)
     (pipeline,) = fit(best, [training])
     return replace(pipeline, choice=choice, seconds=time.perf_counter() - start)
 
 
-def _adjusted(entry: Entry, pipeline: Pipeline, training: Training) -> Pipeline:
+def _adjusted(entry: Entry, pipeline: Pipeline, training: TrainingFold) -> Pipeline:
     """Fit a sigmoid, calibrate and choose the threshold, on training subjects that an inner fit never saw."""
     data, inner = training.data, _fit(entry, training.inner)
     pipeline = replace(pipeline, seconds=pipeline.seconds + sum(fitted.seconds for fitted in inner))
@@ -59,12 +59,12 @@ def _adjusted(entry: Entry, pipeline: Pipeline, training: Training) -> Pipeline:
     if entry.threshold is not None:
         by_subject = counted_means(data.subject_index, probability, entry.most_recordings)
         pipeline = replace(
-            pipeline, threshold=thresholds.choose(entry.threshold, data.subject_labels, by_subject)
+            pipeline, threshold=data.target.threshold(entry.threshold, data.subject_labels, by_subject)
         )
     return pipeline
 
 
-def _share_sigmoid(whole: Pipeline, inner: Sequence[Pipeline], training: Training) -> None:
+def _share_sigmoid(whole: Pipeline, inner: Sequence[Pipeline], training: TrainingFold) -> None:
     """Give the fit on the whole fold, and the inner fits, one sigmoid from the inner fits' held-out scores."""
     scores, labels = [], []
     for fitted, held_out in zip(inner, training.inner_masks, strict=True):

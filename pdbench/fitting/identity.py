@@ -3,7 +3,6 @@
 import hashlib
 import inspect
 import io
-import json
 import math
 import sys
 import sysconfig
@@ -13,6 +12,8 @@ from typing import Any
 
 import cloudpickle
 import numpy as np
+
+from pdbench.runtime.hashing import digest
 
 # Their code is known by their versions, which a run records.
 VERSIONED = {
@@ -42,11 +43,6 @@ def identify(estimator: Any) -> Identity:
     description = _describe(estimator, packages)
     code = {name: _package_digest(name) for name in packages - VERSIONED}
     return Identity(digest([description, code]), bool(code), frozenset(packages))
-
-
-def digest(plain: Any) -> str:
-    """A hash of JSON data."""
-    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
 
 
 def source_digest(files: list[Path]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import expit
 
 from pdbench.data import Dataset
-from pdbench.fitting.inputs import Inputs, per_recording, view
+from pdbench.fitting.views import Inputs, per_recording, view
 
 
 @dataclass(frozen=True)
@@ -56,12 +56,8 @@ class Pipeline:
         return X, y
 
     def _predict(self, data: Dataset) -> np.ndarray:
-        X, y = self.transformed(data)
-        column = list(getattr(self.model, "classes_", [0, 1])).index(1)
-        probability = np.asarray(self.model.predict_proba(X), dtype=np.float64)[:, column]
-        if len(probability) != len(y) or not ((probability >= 0) & (probability <= 1)).all():
-            raise ValueError("the model did not give a probability between 0 and 1 for every recording.")
-        return per_recording(probability, data, self.inputs)
+        X, _ = self.transformed(data)
+        return per_recording(data.target.output(self.model, X), data, self.inputs)
 
     @property
     def parameter_counts(self) -> tuple[int | None, int | None]:

@@ -8,9 +8,8 @@ from sklearn.base import TransformerMixin
 from sklearn.linear_model import LogisticRegression
 
 from pdbench.data import Dataset
-from pdbench.estimator import BinaryClassifier, Estimator, Rows, draw_seed, parameters
-from pdbench.fitting import splits
 from pdbench.fitting.entry import Component, Entry
+from pdbench.methods.estimator import BinaryClassifier, Estimator, LabelledRows, draw_seed, parameters
 from pdbench.models.forests import ExtraTrees
 from pdbench.models.svm import SVM
 
@@ -37,7 +36,7 @@ class Boosted(BinaryClassifier):
 
     random_state: Any = None
 
-    def _fit(self, X: np.ndarray, y: np.ndarray, validation: Rows | None) -> None:
+    def _fit(self, X: np.ndarray, y: np.ndarray, validation: LabelledRows | None) -> None:
         from xgboost import XGBClassifier
 
         self.trees_ = XGBClassifier(
@@ -74,7 +73,7 @@ def members(ensemble: Entry, data: Dataset) -> list[Entry]:
         }
         if rows <= MOST_SVM_ROWS:
             families["svm"] = SVM(class_weight="balanced")
-        if splits.smaller_class(data) >= SUBJECTS_FOR_BOOSTING:
+        if data.most_folds >= SUBJECTS_FOR_BOOSTING:
             families["boosted"] = Boosted()
         for name, estimator in families.items():
             label = name if kind == "features" else f"summarize+{name}"

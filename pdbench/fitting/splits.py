@@ -15,9 +15,9 @@ def derived_seed(*parts: object) -> int:
 
 
 def shuffled(data: Dataset, seed: int) -> np.ndarray:
-    """The subjects' positions in a random order, the controls first."""
+    """The subjects' positions in a random order, one stratum after another."""
     lots = np.array([derived_seed(seed, str(subject)) for subject in data.subject_ids])
-    return np.lexsort((lots, data.subject_labels))
+    return np.lexsort((lots, data.target.strata(data.cohort)))
 
 
 def stratified(data: Dataset, folds: int, seed: int) -> np.ndarray:
@@ -27,14 +27,9 @@ def stratified(data: Dataset, folds: int, seed: int) -> np.ndarray:
     return fold
 
 
-def smaller_class(data: Dataset) -> int:
-    """The number of subjects in the smaller class: the most folds that can each hold both."""
-    return int(np.bincount(data.subject_labels, minlength=2).min())
-
-
 def inner_folds(data: Dataset, seed: int) -> list[np.ndarray]:
     """For a training fold, each inner fold's recordings as a mask. The first also serves as a held-out set."""
-    count = min(INNER_FOLDS, smaller_class(data))
+    count = min(INNER_FOLDS, data.most_folds)
     if count < 2:
         raise ValueError(
             "this entry holds some training subjects out (for probabilities, early stopping or a threshold), "

@@ -7,21 +7,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from sklearn.base import clone
 
-from pdbench import stats
-from pdbench.estimator import portion
 from pdbench.fitting.entry import Component, Entry
 from pdbench.fitting.pipeline import Choice
-from pdbench.fitting.training import Fit, Training
+from pdbench.fitting.training_fold import Fit, TrainingFold
+from pdbench.methods.estimator import portion
 from pdbench.stats.subjects import counted_means
 
 if TYPE_CHECKING:
     from optuna import Trial
 
-# A small inner fold has few possible AUCs. The Brier score breaks their ties, and hardly more.
-BRIER_WEIGHT = 0.01
+# A small inner fold has few possible AUCs. The loss breaks their ties, and hardly more.
+LOSS_WEIGHT = 0.01
 
 
-def search(entry: Entry, training: Training, fit: Fit) -> tuple[Entry, Choice]:
+def search(entry: Entry, training: TrainingFold, fit: Fit) -> tuple[Entry, Choice]:
     """The entry with the parameters of the best inner AUC by subject. Each trial refits the whole pipeline."""
     import optuna
 
@@ -47,10 +46,10 @@ def search(entry: Entry, training: Training, fit: Fit) -> tuple[Entry, Choice]:
                 errors.append(error)
                 raise optuna.TrialPruned from None
             by_subject = counted_means(data.subject_index, probability, entry.most_recordings)
-            brier = np.mean((by_subject - data.subject_labels) ** 2)
-            scores.append((stats.auc(data.subject_labels, by_subject), brier))
-            auc, brier = np.mean(scores, axis=0)
-            trial.report(value := auc - BRIER_WEIGHT * brier, step)
+            target, labels = data.target, data.subject_labels
+            scores.append((target.concordance(labels, by_subject), target.loss(labels, by_subject)))
+            auc, loss = np.mean(scores, axis=0)
+            trial.report(value := auc - LOSS_WEIGHT * loss, step)
             if trial.should_prune():
                 raise optuna.TrialPruned
         trial.set_user_attr("auc", float(auc))

@@ -5,8 +5,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from pdbench.papers import ALMASOUD
-from pdbench.registry import Space, register_model
+from pdbench.methods.papers import ALMASOUD
+from pdbench.methods.registry import Space, register_model
 
 BOOSTING: Space = {
     "max_depth": {"int": [1, 6]},

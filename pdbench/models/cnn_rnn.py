@@ -6,11 +6,11 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from pdbench.audio import recurrence
-from pdbench.estimator import Count, NonNegative, Rows, Share, parameters
+from pdbench.methods.estimator import Count, LabelledRows, NonNegative, Share, parameters
+from pdbench.methods.papers import FUJITA
+from pdbench.methods.registry import register_model
 from pdbench.models.network import DROPOUT, NetworkClassifier
 from pdbench.neural.plan import Architecture, Block, Job
-from pdbench.papers import FUJITA
-from pdbench.registry import register_model
 
 CONVOLUTIONS = (Block("convolution", 8, "relu"), Block("convolution", 16, "relu"))
 SHIFT = 2 * recurrence.RATE // recurrence.FRAME  # 2 s, in frames
@@ -51,7 +51,7 @@ class CNNRNN(NetworkClassifier):
     def _blocks(self) -> list[Block]:
         return [*CONVOLUTIONS, *[Block(self.cell, self.units, self.activation)] * self.layers, DROPOUT]
 
-    def _job(self, X: Any, y: Any, validation: Rows | None) -> Job:
+    def _job(self, X: Any, y: Any, validation: LabelledRows | None) -> Job:
         # A table's job checks the labels and counts the rows, for which any one column will do.
         stand_in = validation and (np.zeros((len(validation[0]), 1)), validation[1])
         X, job = _items(X), super()._job(np.zeros((len(X), 1)), y, stand_in)
@@ -63,7 +63,7 @@ class CNNRNN(NetworkClassifier):
         return Job(Architecture(recurrence.SIDE, blocks, "frames"), X, y, job.seed, validation)
 
 
-def oversampled(X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> Rows:
+def oversampled(X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> LabelledRows:
     """The recordings, then copies of the smaller class's until the classes are equal.
 
     A copy starts 2 s in and wraps round. No recording gets a second, 4 s in, before each has one.

@@ -14,8 +14,8 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pdbench.papers import NASSER
-from pdbench.registry import Space, register_model
+from pdbench.methods.papers import NASSER
+from pdbench.methods.registry import Space, register_model
 
 SPACE: Space = {"min_samples_leaf": {"int": [1, 20]}, "max_features": {"choice": ["sqrt", "log2", 0.3]}}
 # With any other parameter off its default, the stock code does all the work.

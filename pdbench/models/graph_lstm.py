@@ -5,13 +5,13 @@ from typing import Literal
 import numpy as np
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from pdbench.estimator import Count, Positive, Share, parameters
+from pdbench.methods.estimator import Count, Positive, Share, parameters
+from pdbench.methods.papers import ALMASOUD
+from pdbench.methods.registry import register_model
 from pdbench.models.network import DROPOUT
 from pdbench.models.recurrent import Recurrent
 from pdbench.neural.graph import walks
 from pdbench.neural.plan import Block, Layout
-from pdbench.papers import ALMASOUD
-from pdbench.registry import register_model
 
 
 @register_model("graph_lstm", paper=ALMASOUD)

@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pdbench.estimator import BinaryClassifier, Count, Rows, Share, draw_seed, parameters
-from pdbench.network_estimator import NetworkEstimator
+from pdbench.methods.estimator import BinaryClassifier, Count, LabelledRows, Share, draw_seed, parameters
+from pdbench.methods.network_estimator import NetworkEstimator
+from pdbench.methods.papers import REHMAN
+from pdbench.methods.registry import register_model
 from pdbench.neural.plan import Architecture, Block, Job
-from pdbench.papers import REHMAN
-from pdbench.registry import register_model
 
 DROPOUT = Block("dropout")
 OUTPUT = Block("dense", 1, "linear")
@@ -38,7 +38,7 @@ class NetworkClassifier(NetworkEstimator, BinaryClassifier):
     def _graph(self, X: np.ndarray) -> np.ndarray | None:
         return None
 
-    def _job(self, X: Any, y: Any, validation: Rows | None) -> Job:
+    def _job(self, X: Any, y: Any, validation: LabelledRows | None) -> Job:
         X, y, validation = self._checked(X, y, validation)
         if self.needs_validation and validation is None:
             raise ValueError(

@@ -8,7 +8,7 @@ from scipy.special import expit
 from sklearn.base import clone
 from sklearn.utils.class_weight import compute_sample_weight
 
-from pdbench.estimator import BinaryClassifier, Rows, parameters
+from pdbench.methods.estimator import BinaryClassifier, LabelledRows, parameters
 
 
 def platt(
@@ -44,7 +44,7 @@ class PlattClassifier(BinaryClassifier):
     def _scorer(self) -> Any:
         raise NotImplementedError
 
-    def _fit(self, X: np.ndarray, y: np.ndarray, validation: Rows | None) -> None:
+    def _fit(self, X: np.ndarray, y: np.ndarray, validation: LabelledRows | None) -> None:
         self.scorer_ = self._scorer().fit(X, y)
         weights = compute_sample_weight(getattr(self.scorer_, "class_weight", None), y)
         self.class_shares_ = np.bincount(y, weights) / weights.sum()

@@ -10,12 +10,20 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from pdbench.estimator import BinaryClassifier, Count, NonNegative, Rows, draw_seed, parameters, progress
+from pdbench.methods.estimator import (
+    BinaryClassifier,
+    Count,
+    LabelledRows,
+    NonNegative,
+    draw_seed,
+    parameters,
+    progress,
+)
+from pdbench.methods.network_estimator import train
+from pdbench.methods.papers import HALDAR
+from pdbench.methods.registry import register_model
 from pdbench.models.network import OUTPUT
-from pdbench.network_estimator import train
 from pdbench.neural.plan import Architecture, Block, Job, Settings
-from pdbench.papers import HALDAR
-from pdbench.registry import register_model
 
 MOST_ACTIVATIONS = 2**20  # computed at once, which bounds the memory that a long table needs
 _lock = threading.Lock()
@@ -45,7 +53,7 @@ class SwarmMLP(BinaryClassifier):
     def uses_trainer(self) -> bool:
         return bool(self.finetune)
 
-    def _fit(self, X: np.ndarray, y: np.ndarray, validation: Rows | None) -> None:
+    def _fit(self, X: np.ndarray, y: np.ndarray, validation: LabelledRows | None) -> None:
         seed = draw_seed(self.random_state)
         best, self.loss_curve_ = self._search(X, y, seed)
         hidden, output = _unpack(best[None], self.units)

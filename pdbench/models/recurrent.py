@@ -1,10 +1,10 @@
 """LSTM and GRU networks, and the hybrids of Rehman et al."""
 
-from pdbench.estimator import Count, Share, parameters
+from pdbench.methods.estimator import Count, Share, parameters
+from pdbench.methods.papers import REHMAN
+from pdbench.methods.registry import register_model
 from pdbench.models.network import DROPOUT, NetworkClassifier
 from pdbench.neural.plan import Block, Layout
-from pdbench.papers import REHMAN
-from pdbench.registry import register_model
 
 
 @parameters

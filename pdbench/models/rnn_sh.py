@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from pdbench.estimator import parameters
+from pdbench.methods.estimator import parameters
+from pdbench.methods.papers import FUJITA
+from pdbench.methods.registry import register_model
 from pdbench.models.network import DROPOUT
 from pdbench.models.recurrent import Recurrent
 from pdbench.neural.plan import Block, Layout
-from pdbench.papers import FUJITA
-from pdbench.registry import register_model
 
 
 @register_model("rnn_sh", paper=FUJITA)

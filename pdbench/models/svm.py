@@ -4,10 +4,10 @@ from typing import Literal
 
 from sklearn.svm import SVC
 
-from pdbench.estimator import Count, Positive, parameters
+from pdbench.methods.estimator import Count, Positive, parameters
+from pdbench.methods.papers import ALMASOUD
+from pdbench.methods.registry import register_model
 from pdbench.models.platt import PlattClassifier
-from pdbench.papers import ALMASOUD
-from pdbench.registry import register_model
 
 
 @register_model("svm", paper=ALMASOUD, space={"C": {"log": [0.01, 100]}, "gamma": {"log": [0.0001, 1]}})

@@ -10,9 +10,8 @@ import yaml
 
 from pdbench.data import dataset_names, load
 from pdbench.errors import InputError
-from pdbench.files import expanded
-from pdbench.fitting import splits
 from pdbench.fitting.portfolio import MOST_SVM_ROWS
+from pdbench.runtime.paths import expanded
 
 FEWEST_SUBJECTS = 3  # of each class: one to test, and two for the inner folds
 SUBJECTS_FOR_ONE_REPEAT = 1000
@@ -21,7 +20,7 @@ SUBJECTS_FOR_ONE_REPEAT = 1000
 def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str, Any]:
     """Check the data, and give a recipe that suits its size."""
     data = load(source, **settings)
-    if (smaller := splits.smaller_class(data)) < FEWEST_SUBJECTS:
+    if (smaller := data.most_folds) < FEWEST_SUBJECTS:
         raise InputError(
             f"{data.name}: auto needs {FEWEST_SUBJECTS} subjects of each class, and one has {smaller}."
         )

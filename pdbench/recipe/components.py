@@ -8,12 +8,12 @@ from typing import Any
 
 from sklearn.base import clone
 
-from pdbench import registry
 from pdbench.errors import InputError, unknown
 from pdbench.fitting.entry import Component
+from pdbench.methods import registry
+from pdbench.methods.space import Range
 from pdbench.recipe.document import Document, Place
 from pdbench.recipe.usable import usable
-from pdbench.space import Range
 
 MOST_ENTRIES = 2000
 

@@ -5,19 +5,19 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from pdbench import registry
 from pdbench.fitting.entry import Component, Entry
-from pdbench.fitting.inputs import Inputs
+from pdbench.fitting.views import Inputs
+from pdbench.methods import registry
+from pdbench.methods.space import Range
 from pdbench.recipe.components import check_count, choices
 from pdbench.recipe.document import Document, Place
-from pdbench.recipe.schema import Claim, Pipeline, Recipe, Sensitivity, Tune
-from pdbench.space import Range
+from pdbench.recipe.schema import Claim, PipelineSection, Recipe, Sensitivity, Tune
 from pdbench.stats import COVARIATES, MAJORITY
 
 
 def expand(recipe: Recipe, document: Document) -> list[Entry]:
     """The entries, in the recipe's order, each once and with a name of its own."""
-    pipelines: list[tuple[Place, Pipeline]] = [((), recipe)]
+    pipelines: list[tuple[Place, PipelineSection]] = [((), recipe)]
     pipelines += [(("pipelines", index), pipeline) for index, pipeline in enumerate(recipe.pipelines)]
     if recipe.steps and not recipe.models:
         raise document.error(
@@ -50,7 +50,7 @@ def expand(recipe: Recipe, document: Document) -> list[Entry]:
     return list(entries.values())
 
 
-def _entry(steps: list[Component], model: Component, recipe: Recipe, pipeline: Pipeline) -> Entry:
+def _entry(steps: list[Component], model: Component, recipe: Recipe, pipeline: PipelineSection) -> Entry:
     inputs: Inputs = getattr(model.estimator, "inputs", "features")
     if inputs == "recordings":  # steps are for tables
         steps = []
@@ -100,7 +100,9 @@ def _matches(item: Any, component: Component) -> bool:
     )
 
 
-def _combinations(pipeline: Pipeline, place: Place, document: Document, before: int) -> list[list[Component]]:
+def _combinations(
+    pipeline: PipelineSection, place: Place, document: Document, before: int
+) -> list[list[Component]]:
     slots: list[list[Component | None]] = []
     for index, item in enumerate(pipeline.steps):
         slots.append(choices(item, "step", (*place, "steps", index), document))

@@ -80,7 +80,7 @@ class Sensitivity(Section):
     sensitivity: Annotated[float, Field(gt=0, le=1)]
 
 
-class Pipeline(Section):
+class PipelineSection(Section):
     """Steps, and the models that follow them."""
 
     steps: Components = []
@@ -110,11 +110,11 @@ class Paper(Section):
     claims: list[Claim] = []
 
 
-class Recipe(Pipeline):
+class Recipe(PipelineSection):
     description: str | None = None
     dataset: Any
     test: Any = None
-    pipelines: list[Pipeline] = []
+    pipelines: list[PipelineSection] = []
     cv: Annotated[CrossValidation, BeforeValidator(_fold_plan)] = CrossValidation()
     threshold: Annotated[Literal["balanced"] | Sensitivity | None, BeforeValidator(_threshold)] = None
     calibrate: bool = False

@@ -10,18 +10,18 @@ from typing import Any, TypeGuard
 import numpy as np
 import pandas as pd
 
+from pdbench.cohort.takes import most_recordings
 from pdbench.data import Dataset, Source, dataset_names, load, load_test
 from pdbench.errors import InputError, unknown
-from pdbench.files import expanded
 from pdbench.fitting.baselines import with_baselines
 from pdbench.fitting.entry import Entry
 from pdbench.recipe import overrides
 from pdbench.recipe.document import Document
 from pdbench.recipe.entries import expand, is_about
-from pdbench.recipe.files import read
+from pdbench.recipe.reading import read
 from pdbench.recipe.schema import Claim, Recipe, validate
 from pdbench.recipe.sizes import too_few_features
-from pdbench.takes import most_recordings
+from pdbench.runtime.paths import expanded
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,8 +7,8 @@ from typing import Any
 import cloudpickle
 from sklearn.frozen import FrozenEstimator
 
+from pdbench.methods.registry import Kind
 from pdbench.models.platt import WithProbabilities
-from pdbench.registry import Kind
 
 
 def usable(estimator: Any, name: str, kind: Kind) -> Any:

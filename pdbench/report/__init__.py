@@ -4,8 +4,6 @@ matplotlib and Jinja are imported on first use, so that printing a leaderboard s
 """
 
 from pdbench.report.audit import Audit
-from pdbench.report.formats import FORMATS, format_frame
 from pdbench.report.leaderboard import Leaderboard
-from pdbench.report.terminal import show_table
 
-__all__ = ["FORMATS", "Audit", "Leaderboard", "format_frame", "show_table"]
+__all__ = ["Audit", "Leaderboard"]

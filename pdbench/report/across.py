@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 
 from pdbench import stats
-from pdbench.report.ranking import Ranking
-from pdbench.report.sheet import Column, Sheet, number
+from pdbench.output.sheet import Column, Sheet, number
+from pdbench.ranking.table import Ranking
 
 
 def across(rankings: Sequence[Ranking]) -> tuple[pd.DataFrame, Sheet] | None:

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from pdbench.errors import counted, listed
-from pdbench.messages import NOTICE
+from pdbench.output.formats import format_results
+from pdbench.output.sheet import MISSING, Column, Sheet, capital, metric_name, number
+from pdbench.output.terminal import sheets_as_text, show_sheets
 from pdbench.report import leakage
 from pdbench.report.claims import (
     BEST_SPLIT,
@@ -20,10 +22,8 @@ from pdbench.report.claims import (
     decimals,
     headline_claims,
 )
-from pdbench.report.formats import format_results
-from pdbench.report.sheet import MISSING, Column, Sheet, capital, metric_name, number
 from pdbench.report.standings import failures
-from pdbench.report.terminal import sheets_as_text, show_sheets
+from pdbench.runtime.messages import NOTICE
 from pdbench.store.records import AuditRecord
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ class Audit:
         if self._hidden:
             earlier = counted(self._hidden, "earlier audit")
             notes.append(
-                f"Superseded, so not shown: {earlier} of these entries. See `pdbench leaderboard --all`."
+                f"SupersededResult, so not shown: {earlier} of these entries. See `pdbench leaderboard --all`."
             )
         return Sheet(self.title, subtitle, self._columns(), legend, notes, self.verdict)
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from pdbench.report.ranking import lower_is_better
-from pdbench.report.sheet import metric_name
+from pdbench.output.sheet import metric_name
+from pdbench.ranking.table import lower_is_better
 from pdbench.stats import METRICS
 from pdbench.store.records import AuditClaim, AuditRecord
 

@@ -7,12 +7,12 @@ from contextlib import redirect_stdout
 import pandas as pd
 
 from pdbench.errors import counted
-from pdbench.messages import say
-from pdbench.report.terminal import show_table
-from pdbench.store.cleaning import Superseded
+from pdbench.output.terminal import show_table
+from pdbench.runtime.messages import say
+from pdbench.store.cleaning import SupersededResult
 
 
-def deletion_table(found: Sequence[Superseded]) -> pd.DataFrame:
+def deletion_table(found: Sequence[SupersededResult]) -> pd.DataFrame:
     rows = [(item.dataset, item.plan, item.name, item.fits, item.current_fits) for item in found]
     kinds = {"dataset": "str", "plan": "str", "entry": "str", "fits": "Int64", "current_fits": "Int64"}
     return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
@@ -21,7 +21,7 @@ def deletion_table(found: Sequence[Superseded]) -> pd.DataFrame:
 def confirm_deletion(table: pd.DataFrame) -> bool:
     """Show the list on standard error, and ask. Without a terminal the answer is no."""
     with redirect_stdout(sys.stderr):
-        show_table(table, "Superseded results")
+        show_table(table, "SupersededResult results")
     if larger := int((table["fits"] > table["current_fits"]).sum()):
         say(f"Of these, {larger} {'has' if larger == 1 else 'have'} more fits than the current results.")
     if not (sys.stdin and sys.stdin.isatty()):

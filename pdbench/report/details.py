@@ -9,9 +9,9 @@ import pandas as pd
 
 from pdbench import stats
 from pdbench.errors import counted
-from pdbench.report.ranking import FEATURED, Ranking
+from pdbench.output.sheet import MISSING, Column, Sheet, frame_columns, number
+from pdbench.ranking.table import FEATURED, Ranking
 from pdbench.report.selection import selection_counts
-from pdbench.report.sheet import MISSING, Column, Sheet, frame_columns, number
 from pdbench.report.standings import headline, intervals, p_column, score_column
 
 Detail = tuple[pd.DataFrame, Sheet]

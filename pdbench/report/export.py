@@ -8,19 +8,19 @@ import pandas as pd
 import yaml
 
 from pdbench.data import dataset_names
-from pdbench.messages import NOTICE, printable
+from pdbench.output.escaping import for_markdown
+from pdbench.output.formats import format_frame, format_sheets
+from pdbench.output.sheet import Sheet
+from pdbench.ranking.table import Ranking
 from pdbench.report import details, plots, provenance
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
-from pdbench.report.escaping import for_markdown
-from pdbench.report.formats import format_frame, format_sheets
-from pdbench.report.methods import methods
+from pdbench.report.long_tables import subject_predictions
+from pdbench.report.methods_paragraph import methods
 from pdbench.report.plots.canvas import Canvas
-from pdbench.report.predictions import subject_predictions
-from pdbench.report.ranking import Ranking
 from pdbench.report.references import bibtex
-from pdbench.report.sheet import Sheet
 from pdbench.report.standings import standings
+from pdbench.runtime.messages import NOTICE, printable
 
 Files = Iterator[tuple[str, str | bytes]]
 

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, TypeVar
 import pandas as pd
 
 from pdbench.errors import InputError, unknown
-from pdbench.files import expanded
-from pdbench.messages import NOTICE
+from pdbench.output.formats import format_frame, format_results
+from pdbench.output.sheet import Sheet
+from pdbench.output.terminal import sheets_as_text, show_sheets
+from pdbench.output.writing import check_replaceable, write_file, write_folder
+from pdbench.ranking.table import SORTS, Ranking, rankings, typed
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
-from pdbench.report.formats import format_frame, format_results
-from pdbench.report.predictions import recording_predictions
-from pdbench.report.ranking import SORTS, Ranking, rankings, typed
-from pdbench.report.sheet import Sheet
+from pdbench.report.long_tables import recording_predictions
 from pdbench.report.standings import standings, superseded_note
-from pdbench.report.superseded import Superseded
-from pdbench.report.terminal import sheets_as_text, show_sheets
-from pdbench.report.writing import check_replaceable, write_file, write_folder
+from pdbench.report.superseded import SupersededResult
+from pdbench.runtime.messages import NOTICE
+from pdbench.runtime.paths import expanded
 from pdbench.store.differences import audit_details
 from pdbench.store.records import AuditRecord, TableRecord
 
@@ -50,7 +50,9 @@ class Leaderboard:
             raise InputError(f"{unknown('sort column', sort, plain)} A metric may begin with recording_.")
         self.rankings = rankings(tables, sort)
         self._superseded = {
-            ranking: Superseded(ranking) for ranking in self.rankings if all and ranking.record.superseded
+            ranking: SupersededResult(ranking)
+            for ranking in self.rankings
+            if all and ranking.record.superseded
         }
         self._all = all
         shown = [record for record in audits if all or not record.superseded]

@@ -9,9 +9,9 @@ from typing import Any
 
 import pandas as pd
 
+from pdbench.output.sheet import metric_name
+from pdbench.ranking.table import BASELINES, lower_is_better
 from pdbench.report.claims import PROTOCOLS, as_claimed, headline_claims
-from pdbench.report.ranking import BASELINES, lower_is_better
-from pdbench.report.sheet import metric_name
 from pdbench.stats import MAJORITY
 from pdbench.store.records import AuditRecord
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pdbench.errors import listed
+from pdbench.output.sheet import Sheet
+from pdbench.ranking.table import BASELINES, Ranking
 from pdbench.report import details, plots, provenance
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
-from pdbench.report.methods import methods
+from pdbench.report.methods_paragraph import methods
 from pdbench.report.plots.canvas import Canvas
-from pdbench.report.ranking import BASELINES, Ranking
-from pdbench.report.sheet import Sheet
 from pdbench.report.standings import headline, standings
 from pdbench.report.templates import asset, render
 from pdbench.version import __version__
@@ -78,7 +78,7 @@ def _audit(audit: Audit) -> _Section:
     )
 
 
-def _picture(kind: plots.Kind, figure: Canvas) -> dict[str, str]:
+def _picture(kind: plots.PlotType, figure: Canvas) -> dict[str, str]:
     # As an image, an SVG can run no script, and its ids and styles cannot meet the page's.
     return {
         "title": kind.title,

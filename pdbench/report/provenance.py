@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from pdbench.errors import counted, listed
-from pdbench.report.ranking import Ranking
-from pdbench.report.sheet import Column, Sheet, frame_columns
+from pdbench.output.sheet import Column, Sheet, frame_columns
+from pdbench.ranking.table import Ranking
 from pdbench.report.standings import cohort_line, grouped
 
 _MOST_SUBJECTS = 2000

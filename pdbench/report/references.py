@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from pdbench import papers
-from pdbench.report.escaping import for_latex
-from pdbench.report.ranking import Ranking
+from pdbench.methods import papers
+from pdbench.output.escaping import for_latex
+from pdbench.ranking.table import Ranking
 from pdbench.store.records import AuditRecord
 
 _PAPERS = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pdbench.report.ranking import Ranking
+from pdbench.ranking.table import Ranking
 
 
 def selections(ranking: Ranking, entry: str) -> list[list[int]]:

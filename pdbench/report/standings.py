@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from pdbench.errors import counted, listed
-from pdbench.report.ranking import BASELINES, Ranking
-from pdbench.report.sheet import MISSING, Column, Sheet, brief, capital, metric_name, number
+from pdbench.output.sheet import MISSING, Column, Sheet, brief, capital, metric_name, number
+from pdbench.ranking.table import BASELINES, Ranking
 from pdbench.store.differences import superseded_names
 from pdbench.store.records import TableRecord
 
@@ -181,9 +181,7 @@ def superseded_note(table: TableRecord) -> str:
         else name
         for name, entry in hidden
     ]
-    return (
-        f"Superseded, so not ranked: {listed(names, most=4)}. `pdbench leaderboard --all` shows their scores."
-    )
+    return f"SupersededResult, so not ranked: {listed(names, most=4)}. `pdbench leaderboard --all` shows their scores."
 
 
 def failures(causes: Iterable[tuple[str, str]]) -> list[str]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pandas as pd
 
 from pdbench import stats
-from pdbench.report.ranking import Ranking, typed
-from pdbench.report.sheet import Column, Sheet
+from pdbench.output.sheet import Column, Sheet
+from pdbench.ranking.table import Ranking, typed
 from pdbench.report.standings import failures, headline, intervals, score_column
 from pdbench.store.differences import superseded_names
 from pdbench.store.records import EntryRecord
@@ -14,7 +14,7 @@ from pdbench.store.records import EntryRecord
 _TESTS = ["p_chance", "beats_chance", "p_best", "tied_with_best", "p_covariates", "beats_covariates"]
 
 
-class Superseded:
+class SupersededResult:
     """The superseded entries of a ranking, under names that say how they differ from the current ones."""
 
     def __init__(self, ranking: Ranking) -> None:
@@ -49,7 +49,7 @@ class Superseded:
         ]
         failed = table.dropna(subset="error")
         notes = failures(zip(failed["entry"], failed["error"], strict=True))
-        return Sheet(f"Superseded in {self.ranking.title}", "", columns, legend, notes)
+        return Sheet(f"SupersededResult in {self.ranking.title}", "", columns, legend, notes)
 
 
 def _groups(ranking: Ranking) -> list[dict[str, EntryRecord]]:

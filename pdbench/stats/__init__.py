@@ -1,14 +1,15 @@
 """Statistics, as pure functions of predictions. Everything counts subjects, never recordings or folds."""
 
+from pdbench.cohort import Cohort
 from pdbench.stats.across import AcrossDatasets, across_datasets
 from pdbench.stats.calibration import calibration_curve, calibration_scores
 from pdbench.stats.comparison import COLUMNS, Comparison, compare
 from pdbench.stats.concordance import auc
 from pdbench.stats.confounds import covariates_by_class, subgroup_scores
 from pdbench.stats.curves import confusion, precision_recall_curve, roc_curve
-from pdbench.stats.inputs import COVARIATES, MAJORITY, Cohort, Design, Predictions
 from pdbench.stats.metrics import METRICS, scores
 from pdbench.stats.mistakes import subject_mistakes
+from pdbench.stats.predictions import COVARIATES, MAJORITY, Design, Predictions
 from pdbench.stats.subjects import subject_means
 from pdbench.stats.winner import Attempt, Winner
 

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from pdbench.errors import listed
-from pdbench.stats.inputs import COVARIATES, MAJORITY
+from pdbench.ranking.verdict import joined
+from pdbench.stats.predictions import COVARIATES, MAJORITY
 from pdbench.stats.significance import ALPHA, permutation_p
-from pdbench.stats.verdict import joined
 
 _SHUFFLES = 9999
 

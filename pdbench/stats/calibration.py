@@ -5,8 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 
+from pdbench.cohort import Cohort
 from pdbench.stats.concordance import ratio
-from pdbench.stats.inputs import Cohort, Predictions
+from pdbench.stats.predictions import Predictions
 from pdbench.stats.subjects import per_subject
 
 

@@ -5,8 +5,9 @@ from typing import get_args
 
 import numpy as np
 
+from pdbench.cohort import Cohort
 from pdbench.errors import InputError, unknown
-from pdbench.stats.inputs import Cohort, Design, Predictions
+from pdbench.stats.predictions import Design, Predictions
 
 
 def check(cohort: Cohort, entries: Mapping[str, Predictions], design: Design) -> None:

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pdbench.cohort import Cohort
+from pdbench.ranking.verdict import verdict
 from pdbench.stats.checks import check
 from pdbench.stats.concordance import aucs
-from pdbench.stats.inputs import COVARIATES, MAJORITY, Cohort, Design, Predictions
 from pdbench.stats.intervals import estimates
 from pdbench.stats.metrics import ESTIMATES, METRICS, row_scores
+from pdbench.stats.predictions import COVARIATES, MAJORITY, Design, Predictions
 from pdbench.stats.significance import ALPHA, p_values, permutation_p
 from pdbench.stats.subjects import Panel, comparable
-from pdbench.stats.verdict import verdict
 from pdbench.stats.winner import Attempt, Winner, corrected_auc, objection
 
 COLUMNS = (

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pdbench.cohort import Cohort
 from pdbench.stats.concordance import auc
-from pdbench.stats.inputs import Cohort, Design, Predictions
 from pdbench.stats.intervals import estimates
 from pdbench.stats.metrics import ESTIMATES
+from pdbench.stats.predictions import Design, Predictions
 from pdbench.stats.significance import upper_tail
 from pdbench.stats.subjects import Panel
 

@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from pdbench.stats.inputs import Cohort, Design, Predictions
+from pdbench.cohort import Cohort
 from pdbench.stats.metrics import counts
+from pdbench.stats.predictions import Design, Predictions
 from pdbench.stats.subjects import comparable, per_subject
 
 

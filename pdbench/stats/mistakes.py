@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from pdbench.stats.inputs import COVARIATES, MAJORITY, Cohort, Predictions
+from pdbench.cohort import Cohort
+from pdbench.stats.predictions import COVARIATES, MAJORITY, Predictions
 from pdbench.stats.subjects import per_subject
 
 

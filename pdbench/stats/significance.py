@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pdbench.stats.concordance import ratio
-from pdbench.stats.inputs import COVARIATES, MAJORITY
 from pdbench.stats.intervals import allowance, auc_variance
+from pdbench.stats.predictions import COVARIATES, MAJORITY
 from pdbench.stats.subjects import Panel
 
 ALPHA = 0.05

@@ -8,10 +8,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pdbench.cohort import Cohort
+from pdbench.cohort.takes import drawn
 from pdbench.errors import InputError
 from pdbench.stats.concordance import placements, ratio
-from pdbench.stats.inputs import COVARIATES, MAJORITY, Cohort, Design, Predictions
-from pdbench.takes import drawn
+from pdbench.stats.predictions import COVARIATES, MAJORITY, Design, Predictions
 
 _MANTISSA = 2.0**40
 

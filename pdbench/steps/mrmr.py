@@ -11,9 +11,9 @@ from sklearn.feature_selection import SelectorMixin, f_classif
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pdbench.estimator import Count, Estimator, parameters
-from pdbench.papers import NASSER
-from pdbench.registry import register_step
+from pdbench.methods.estimator import Count, Estimator, parameters
+from pdbench.methods.papers import NASSER
+from pdbench.methods.registry import register_step
 
 
 class DifferenceRanking:

@@ -8,9 +8,9 @@ from sklearn.decomposition import PCA, FastICA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pdbench.estimator import Count, Estimator, parameters
-from pdbench.papers import ALMASOUD
-from pdbench.registry import register_step
+from pdbench.methods.estimator import Count, Estimator, parameters
+from pdbench.methods.papers import ALMASOUD
+from pdbench.methods.registry import register_step
 
 register_step(
     "lda",

@@ -5,8 +5,8 @@ from imblearn.over_sampling import SMOTE, RandomOverSampler
 from imblearn.under_sampling import RandomUnderSampler
 from sklearn.neighbors import NearestNeighbors
 
-from pdbench.papers import REHMAN
-from pdbench.registry import register_step
+from pdbench.methods.papers import REHMAN
+from pdbench.methods.registry import register_step
 
 register_step("ros", about="Random oversampling: repeat rows of the smaller class.", paper=REHMAN)(
     RandomOverSampler

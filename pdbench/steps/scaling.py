@@ -3,7 +3,7 @@
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
-from pdbench.registry import register_step
+from pdbench.methods.registry import register_step
 
 register_step(
     "impute",

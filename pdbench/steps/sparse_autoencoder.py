@@ -7,11 +7,11 @@ from pydantic import Field
 from sklearn.base import TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pdbench.estimator import Count, NonNegative, Positive, Rows, draw_seed, parameters
-from pdbench.network_estimator import NetworkEstimator
+from pdbench.methods.estimator import Count, LabelledRows, NonNegative, Positive, draw_seed, parameters
+from pdbench.methods.network_estimator import NetworkEstimator
+from pdbench.methods.papers import ALMASOUD
+from pdbench.methods.registry import register_step
 from pdbench.neural.plan import Architecture, Block, Job
-from pdbench.papers import ALMASOUD
-from pdbench.registry import register_step
 
 
 @register_step(
@@ -40,7 +40,7 @@ class SparseAutoencoder(TransformerMixin, NetworkEstimator):
         check_is_fitted(self)
         return self._output(validate_data(self, X, reset=False, dtype=np.float64))
 
-    def _job(self, X: Any, y: Any, validation: Rows | None) -> Job:
+    def _job(self, X: Any, y: Any, validation: LabelledRows | None) -> Job:
         self._validate_params()
         X = validate_data(self, X, dtype=np.float64)
         outer = (Block("dense", 2 * self.units, "sigmoid"),) if self.layers == 3 else ()

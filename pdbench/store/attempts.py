@@ -1,25 +1,20 @@
 """The record of every setting that was tried on a group of people, which the corrections count."""
 
 import hashlib
-import json
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
 from pdbench import stats
+from pdbench.runtime.hashing import short_hash
 from pdbench.stats.subjects import Panel
 from pdbench.stats.winner import attempts
-from pdbench.store import predictions
+from pdbench.store import arrays
 from pdbench.store.records import AttemptRecord, DataRecord, EntryRecord, TableRecord
 
 _CHOICES = ("threshold", "calibrate", "tune", "summarize", "seed")
-
-
-def short_hash(plain: Any) -> str:
-    """A hash of JSON data."""
-    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def people(data: DataRecord) -> str:
@@ -38,9 +33,9 @@ def attempt_records(
     table: TableRecord, entries: Iterable[EntryRecord], run: str = ""
 ) -> Iterator[tuple[EntryRecord, AttemptRecord]]:
     """Each entry that has an AUC and is no baseline, with its record. By default each recipe is one run."""
-    cohort, design = predictions.cohort(table.data), cast(stats.Design, table.plan.design)
+    cohort, design = arrays.cohort(table.data), cast(stats.Design, table.plan.design)
     for entry in entries:
-        predicted = predictions.predictions(entry, table.data)
+        predicted = arrays.predictions(entry, table.data)
         if not predicted.repeats:
             continue
         for attempt in attempts(Panel.of(cohort, {entry.name: predicted}, design)):

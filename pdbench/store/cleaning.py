@@ -15,7 +15,7 @@ from pdbench.store.records import TableRecord
 
 
 @dataclass(frozen=True)
-class Superseded:
+class SupersededResult:
     """The results of one entry, or one audit, that later ones have replaced."""
 
     dataset: str
@@ -27,7 +27,9 @@ class Superseded:
     paths: tuple[Path, ...]
 
 
-def sweep(store: Store, delete: Collection[Superseded] = ()) -> tuple[list[Superseded], list[Path]]:
+def sweep(
+    store: Store, delete: Collection[SupersededResult] = ()
+) -> tuple[list[SupersededResult], list[Path]]:
     """The superseded results, and the folders that were passed over because a run is using them.
 
     Those among `delete` are deleted. Each folder is read while it is locked, so results that have become
@@ -36,7 +38,7 @@ def sweep(store: Store, delete: Collection[Superseded] = ()) -> tuple[list[Super
     assert store.root is not None
     doomed, found, busy = {item.paths[0] for item in delete}, [], []
     tables = {layout.table_folder(table): table for table in store.empty_tables()}
-    searches: dict[Path, Callable[[], Iterator[Superseded]]] = {
+    searches: dict[Path, Callable[[], Iterator[SupersededResult]]] = {
         folder: partial(_entries, store, table) for folder, table in tables.items()
     }
     searches |= {path.parent: partial(_audits, store, path.parent) for path in store.audit_files()}
@@ -55,17 +57,17 @@ def sweep(store: Store, delete: Collection[Superseded] = ()) -> tuple[list[Super
     return found, busy
 
 
-def _entries(store: Store, table: TableRecord) -> Iterator[Superseded]:
+def _entries(store: Store, table: TableRecord) -> Iterator[SupersededResult]:
     """An unfinished entry that was asked for after the current one stays, so that its run can resume."""
     table = store.with_entries(table)
     current = {entry.name: entry for entry in table.entries}
     for entry, name in zip(table.superseded, superseded_names(table), strict=True):
         if entry.started < current[entry.name].started:
             folder, fits = layout.entry_folder(table, entry), current[entry.name].fits
-            yield Superseded(table.data.name, table.plan.description, name, entry.fits, fits, (folder,))
+            yield SupersededResult(table.data.name, table.plan.description, name, entry.fits, fits, (folder,))
 
 
-def _audits(store: Store, folder: Path) -> Iterator[Superseded]:
+def _audits(store: Store, folder: Path) -> Iterator[SupersededResult]:
     """A superseded audit's fits go with it, unless a current audit uses them too."""
     assert store.root is not None
     stored = {path: audit for path, audit in store.audit_files().items() if path.parent == folder}
@@ -82,7 +84,7 @@ def _audits(store: Store, folder: Path) -> Iterator[Superseded]:
             used.update(own)
             fits = sum(len(list(present[name].glob("folds/*"))) for name in own)
             paths = (*(path for path, one in stored.items() if one.key == audit.key), *map(Path, own))
-            yield Superseded(audit.dataset, "audit", audit.recipe + detail, fits, None, paths)
+            yield SupersededResult(audit.dataset, "audit", audit.recipe + detail, fits, None, paths)
 
 
 def _delete(path: Path) -> None:

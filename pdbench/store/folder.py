@@ -8,11 +8,11 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from pdbench import stats
-from pdbench.files import expanded
-from pdbench.store import files, layout, locks
+from pdbench.runtime.paths import expanded
+from pdbench.store import layout, locks, record_file
 from pdbench.store.attempts import attempt_records, people, share_attempts
 from pdbench.store.current import by_name, choose_audits, choose_entries, contenders
-from pdbench.store.files import SUFFIX, Record
+from pdbench.store.record_file import SUFFIX, Record
 from pdbench.store.records import AttemptRecord, AuditRecord, EntryRecord, FoldResult, TableRecord
 
 _FAILED = ".failed"
@@ -73,20 +73,22 @@ class Store:
         for entry in table.entries:
             self._write_entry(table, entry)
 
-    def finished(self, table: TableRecord, entry: EntryRecord, shelf: str) -> dict[str, FoldResult]:
+    def finished(self, table: TableRecord, entry: EntryRecord, subfolder: str) -> dict[str, FoldResult]:
         """The entry's folds that need not be run again. Earlier failures are forgotten, as this run tries anew."""
         folds = {}
-        for path in self._glob(layout.entry_folder(table, entry) / shelf, f"*{SUFFIX}"):
+        for path in self._glob(layout.entry_folder(table, entry) / subfolder, f"*{SUFFIX}"):
             if (fold := self._read(path, FoldResult)) and not fold.error:
                 folds[path.stem] = fold
             elif self.root and (fold or path.stem.endswith(_FAILED)):
                 (self.root / path).unlink(missing_ok=True)
         return folds
 
-    def save(self, table: TableRecord, entry: EntryRecord, shelf: str, name: str, result: FoldResult) -> None:
+    def save(
+        self, table: TableRecord, entry: EntryRecord, subfolder: str, name: str, result: FoldResult
+    ) -> None:
         """Store a fold. A failure gets a file of its own, since another run may have finished that fold."""
         file = f"{name}{_FAILED if result.error else ''}{SUFFIX}"
-        self._write(layout.entry_folder(table, entry) / shelf / file, result)
+        self._write(layout.entry_folder(table, entry) / subfolder / file, result)
 
     def close(self, table: TableRecord) -> None:
         """After a run: mark its entries as finished, and give the table all attempts on the same people."""
@@ -168,12 +170,12 @@ class Store:
     def _read(self, path: Path, kind: type[Record]) -> Record | None:
         assert self.root is not None
         try:
-            return files.read(self.root / path, kind)
-        except files.DamagedError:
+            return record_file.read(self.root / path, kind)
+        except record_file.DamagedError:
             if (self.root / path).exists():  # or else another process has just removed it
                 self.damaged.append(self.root / path)
             return None
 
     def _write(self, path: Path, record: BaseModel) -> None:
         if self.root:
-            files.write(self.root / path, record)
+            record_file.write(self.root / path, record)

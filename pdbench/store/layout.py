@@ -12,7 +12,7 @@ import hashlib
 import re
 from pathlib import Path
 
-from pdbench.store.files import SUFFIX
+from pdbench.store.record_file import SUFFIX
 from pdbench.store.records import AuditRecord, EntryRecord, TableRecord
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pdbench.store.files import writing
+from pdbench.store.record_file import writing
 
 if sys.platform != "win32":
     import fcntl

@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from pdbench.store.attempts import short_hash
+from pdbench.runtime.hashing import short_hash
 from pdbench.store.records import AuditRecord, EntryRecord
 
 _METHODS_OF_FORMAT_1 = frozenset(

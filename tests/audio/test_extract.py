@@ -189,7 +189,8 @@ def test_names_may_begin_with_a_tilde(folder, tmp_path, monkeypatch):
 def test_without_the_extra_the_rest_works_and_the_error_names_it(folder):
     script = (
         "import sys; sys.modules.update(av=None, parselmouth=None, soxr=None); import pdbench\n"
-        "from pdbench.registry import methods; print(len(pdbench.load('oxford').y), 'cnn_rnn' in methods('model'))\n"
+        "from pdbench.methods.registry import methods\n"
+        "print(len(pdbench.load('oxford').y), 'cnn_rnn' in methods('model'))\n"
         "for source in (sys.argv[1], 'iyer2023'):\n"
         "    try: pdbench.load(source)\n"
         "    except pdbench.InputError as error: print('audio extra' in str(error))"

@@ -10,7 +10,7 @@ import pytest
 
 from pdbench import InputError, load_model
 from pdbench.deploy import archive
-from pdbench.deploy.parts.network import Network
+from pdbench.parts.network import Network
 from tests.deploy.bundles import edited
 
 

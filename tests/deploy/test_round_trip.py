@@ -15,13 +15,14 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC, LinearSVC
 
 import pdbench
-from pdbench import InputError, registry
+from pdbench import InputError
 from pdbench.deploy import archive
 from pdbench.deploy.conversion import convert
-from pdbench.deploy.parts.pipeline import Stored
+from pdbench.deploy.stored import StoredPipeline
 from pdbench.fitting.fit import fit
 from pdbench.fitting.splits import derived_seed
-from pdbench.fitting.training import Training
+from pdbench.fitting.training_fold import TrainingFold
+from pdbench.methods import registry
 from pdbench.recipe.study import study
 from tests.cohorts import cohort, frame
 from tests.deploy.bundles import trained
@@ -36,12 +37,12 @@ print(json.dumps([pdbench.load_model(path).predict(sys.argv[1]).probability.toli
 
 def fitted(model, steps=(), data=DATA, **recipe):
     entry = study({"dataset": data, "steps": list(steps), "models": [model], **recipe}).entries[0]
-    return fit(entry, [Training(data, derived_seed(0))])[0]
+    return fit(entry, [TrainingFold(data, derived_seed(0))])[0]
 
 
 def reopened(pipeline, tmp_path, data=DATA):
     (tmp_path / "bundle").write_bytes(archive.pack(convert(pipeline, [data], {}).model_dump()))
-    return Stored.model_validate(archive.unpack(tmp_path / "bundle")).pipeline
+    return StoredPipeline.model_validate(archive.unpack(tmp_path / "bundle")).pipeline
 
 
 def in_new_process(source, paths, home):

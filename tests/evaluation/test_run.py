@@ -22,7 +22,8 @@ from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import pdbench
 from pdbench import InputError
-from pdbench.evaluation import batch, compute, pool, scheduler
+from pdbench.evaluation import compute, pool, requests, scheduler
+from pdbench.evaluation.execution import Execution
 from tests.cohorts import cohort, probabilities
 
 ONCE = {"cv": {"repeats": 1}, "verbose": False}
@@ -166,10 +167,10 @@ def test_the_gpus_path_run_on_the_cpu_gives_the_same_results(monkeypatch):
         [{"one_of": ["ros", {"sparse_autoencoder": {"epochs": 3}}]}],
     )
     one_by_one = pdbench.compare(cohort(), models, steps, device="cpu", **ONCE)
-    sent, execute = [], batch.execute
+    sent, execute = [], requests.execute
     monkeypatch.setattr(compute, "_has_gpu", lambda: True)
     monkeypatch.setattr(
-        batch, "execute", lambda data, tasks, *rest: sent.extend(tasks) or execute(data, tasks, *rest)
+        requests, "execute", lambda data, tasks, *rest: sent.extend(tasks) or execute(data, tasks, *rest)
     )
     together = pdbench.compare(cohort(), models, steps, **ONCE)
     assert [len(task.folds) for task in sent if task.device == "gpu"] == [5, 5, 5]
@@ -242,7 +243,7 @@ def test_a_model_that_runs_out_of_memory_fails_alone():
 
 
 def test_a_worker_started_early_is_hired_once_for_a_users_code():
-    local = compute.Compute.choose(2, "cpu", networks=False)
+    local = compute.Compute.choose(Execution(jobs=2, device="cpu"), networks=False)
     pool.dismiss_all()
     others = set(psutil.Process().children())
     for _ in range(2):

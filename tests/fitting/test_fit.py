@@ -9,19 +9,19 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import pdbench
-from pdbench.fitting import thresholds
 from pdbench.fitting.auto import Auto
 from pdbench.fitting.fit import fit
-from pdbench.fitting.inputs import summaries
-from pdbench.fitting.training import Training
+from pdbench.fitting.training_fold import TrainingFold
+from pdbench.fitting.views import summaries
 from pdbench.models.svm import SVM
 from pdbench.recipe.study import study
 from pdbench.steps.mrmr import MRMR, DifferenceRanking
+from pdbench.targets import Binary
 from tests.cohorts import cohort, fingerprints
 
 
 def fitted(data, seed=0, **recipe):
-    training = Training(data, seed)
+    training = TrainingFold(data, seed)
     return [fit(entry, [training])[0] for entry in study({"dataset": data, **recipe}).entries[:-1]]
 
 
@@ -89,13 +89,13 @@ def test_a_warning_is_kept_with_the_result():
 def test_thresholds_are_those_of_brute_force(pairs, wanted):
     label, tenths = np.array([(0, 4), (1, 6), *pairs]).T
     probability, everywhere = tenths / 10, np.arange(-0.05, 1, 0.1)
-    balanced = thresholds.choose("balanced", label, probability)
+    balanced = Binary().threshold("balanced", label, probability)
     assert balanced_accuracy_score(label, probability > balanced) == pytest.approx(
         max(balanced_accuracy_score(label, probability > cut) for cut in everywhere)
     )
     highest = max(cut for cut in everywhere if recall_score(label, probability > cut) >= wanted)
     np.testing.assert_array_equal(
-        probability > thresholds.choose(wanted, label, probability), probability > highest
+        probability > Binary().threshold(wanted, label, probability), probability > highest
     )
 
 

@@ -13,10 +13,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 import pdbench
-from pdbench import InputError, registry
+from pdbench import InputError
+from pdbench.methods import registry
 from pdbench.recipe import overrides
 from pdbench.recipe.document import parse
-from pdbench.recipe.files import read, recipe_files
+from pdbench.recipe.reading import read, recipe_files
 from pdbench.recipe.study import study
 from tests.cohorts import cohort, frame
 

@@ -8,7 +8,7 @@ import yaml
 from sklearn.metrics import balanced_accuracy_score
 
 import pdbench
-from pdbench import papers
+from pdbench.methods import papers
 from pdbench.report import Leaderboard
 from pdbench.report.references import bibtex
 from tests.report.records import audit, cohort, entry, table

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pdbench.report import format_frame
+from pdbench.output.formats import format_frame
 
 names = st.text("ab_*`[]()<>&|\\~$#!=+-@;:/ é", min_size=1).map(str.strip).filter(bool)
 quick = settings(max_examples=100, derandomize=True, deadline=None)

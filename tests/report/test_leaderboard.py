@@ -9,9 +9,9 @@ import pytest
 from sklearn.metrics import accuracy_score, roc_auc_score
 
 from pdbench.errors import InputError
-from pdbench.messages import NOTICE
+from pdbench.ranking.table import SORTS
 from pdbench.report import Leaderboard
-from pdbench.report.ranking import SORTS
+from pdbench.runtime.messages import NOTICE
 from tests.report.records import LONG, cohort, entry, table
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from pdbench.report import Leaderboard, details
-from pdbench.report.methods import methods
+from pdbench.report.methods_paragraph import methods
 from tests.report.records import cohort, entry, table
 
 

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from pdbench.messages import NOTICE
+from pdbench.runtime.messages import NOTICE
 
 ROOT = Path(__file__).parents[2]
 

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from pdbench.errors import InputError
-from pdbench.messages import NOTICE
 from pdbench.report import Leaderboard
 from pdbench.report.plots import KINDS
+from pdbench.runtime.messages import NOTICE
 from tests.report.records import audit, cohort, entry, table
 
 

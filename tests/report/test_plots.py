@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 from pdbench.errors import InputError
-from pdbench.messages import NOTICE
 from pdbench.report import Leaderboard
 from pdbench.report.plots import KINDS
+from pdbench.runtime.messages import NOTICE
 from tests.report.records import LONG, MARKUP, cohort, entry, table
 
 

@@ -4,7 +4,8 @@ import re
 import pandas as pd
 import pytest
 
-from pdbench.report import Audit, Leaderboard, show_table
+from pdbench.output.terminal import show_table
+from pdbench.report import Audit, Leaderboard
 from tests.report.records import LONG, audit, cohort, entry, table
 
 

@@ -9,10 +9,10 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 import pdbench
-from pdbench import registry
+from pdbench.methods import registry
 from pdbench.report import export
-from pdbench.report.methods import methods
-from pdbench.store import files
+from pdbench.report.methods_paragraph import methods
+from pdbench.store import record_file
 from pdbench.store.records import EntryRecord
 from tests.cohorts import cohort, frame
 
@@ -42,11 +42,11 @@ def test_a_users_estimator_is_not_vouched_for_and_gets_no_recipe(model):
 
 def test_format_1_is_not_vouched_for_either(tmp_path, monkeypatch):
     pdbench.compare("oxford", [{"logistic": PIPELINE}, GaussianNB(), "knn"], results=tmp_path, **QUICK)
-    monkeypatch.setattr(files, "FORMAT", 1)
+    monkeypatch.setattr(record_file, "FORMAT", 1)
     for entry in tmp_path.glob("tables/*/*/*/entry.jsonl"):
         record = EntryRecord.model_validate_json(entry.read_text().splitlines()[1])
         record.not_runnable = record.model.user_code = ""
-        files.write(entry, record)
+        record_file.write(entry, record)
     monkeypatch.undo()
     board = pdbench.leaderboard(tmp_path)
     assert "the user supplied code (GaussianNB and logistic)" in methods(board.rankings[0])

@@ -1,8 +1,8 @@
 import pytest
 
 from pdbench.errors import InputError
-from pdbench.report import writing
-from pdbench.report.writing import MANIFEST, write_file, write_folder
+from pdbench.output import writing
+from pdbench.output.writing import MANIFEST, write_file, write_folder
 
 
 def contents(folder):

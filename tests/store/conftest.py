@@ -1,19 +1,19 @@
 import pytest
 
 import pdbench
-from pdbench.evaluation import batch
+from pdbench.evaluation import requests
 from tests.cohorts import cohort
 
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     """Run into one folder, and return the leaderboard with the number of fits that were made."""
-    execute = batch.execute
+    execute = requests.execute
 
     def run(model="knn", data=None, repeats=1, folds=2, **options):
         sent = []
         monkeypatch.setattr(
-            batch, "execute", lambda own, tasks, *rest: sent.extend(tasks) or execute(own, tasks, *rest)
+            requests, "execute", lambda own, tasks, *rest: sent.extend(tasks) or execute(own, tasks, *rest)
         )
         cv = {"folds": folds, "repeats": repeats} if folds != "loso" else folds
         board = pdbench.compare(

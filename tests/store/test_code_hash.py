@@ -11,8 +11,8 @@ import pytest
 from sklearn.svm import LinearSVC
 
 import pdbench
-from pdbench.evaluation import folds, provenance
-from pdbench.evaluation.task import Bench, Task
+from pdbench.evaluation import folds, software
+from pdbench.evaluation.task import Task, TaskRunner
 from pdbench.recipe.study import study
 from tests.cohorts import cohort, with_recordings
 from tests.registered import METHODS, is_network, small
@@ -37,7 +37,7 @@ def files_run(recipe):
     def fit_each():
         _, (fold, _) = folds.plan(ready)
         for entry in ready.entries:
-            (result,) = Bench(ready.data).run(Task(entry, (fold,), 0), lambda share: None)
+            (result,) = TaskRunner(ready.data).run(Task(entry, (fold,), 0), lambda share: None)
             assert not result.error
 
     def note(frame, event, argument):
@@ -89,7 +89,7 @@ def test_every_file_that_a_fit_runs_is_hashed(recipe, monkeypatch):
     monkeypatch.setenv("KERAS_BACKEND", "tensorflow")
     run = files_run(recipe)
     assert PACKAGE / "fitting/fit.py" in run
-    assert run - HARMLESS - set(provenance.hashed_files()) == set()
+    assert run - HARMLESS - set(software.hashed_files()) == set()
 
 
 def test_an_edit_to_a_hashed_file_fits_again(run, monkeypatch, request):
@@ -98,6 +98,6 @@ def test_an_edit_to_a_hashed_file_fits_again(run, monkeypatch, request):
     monkeypatch.setattr(
         Path, "read_bytes", lambda path: read(path) + b"#" * (path == PACKAGE / "fitting/fit.py")
     )
-    provenance.own_code.cache_clear()
-    request.addfinalizer(provenance.own_code.cache_clear)
+    software.own_code.cache_clear()
+    request.addfinalizer(software.own_code.cache_clear)
     assert run()[1] == 2

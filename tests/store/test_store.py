@@ -11,7 +11,7 @@ import pytest
 
 import pdbench
 from pdbench import InputError
-from pdbench.evaluation import provenance
+from pdbench.evaluation import software
 from tests.cohorts import cohort, probabilities
 
 
@@ -38,7 +38,7 @@ def test_a_changed_parameter_or_library_supersedes_the_result(run, tmp_path, mon
         "mine": 1,
         "majority": 2,
     }
-    monkeypatch.setattr(provenance, "_version", lambda library: "99")
+    monkeypatch.setattr(software, "_version", lambda library: "99")
     assert run(changed)[1] == 2
 
 

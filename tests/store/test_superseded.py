@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import pdbench
-from pdbench import api
-from pdbench.evaluation import batch, provenance
-from pdbench.report.methods import methods
+from pdbench.api import results as api
+from pdbench.evaluation import requests, software
+from pdbench.report.methods_paragraph import methods
 from pdbench.store.folder import Store
 from pdbench.store.records import FoldResult
 from tests.cohorts import cohort
@@ -43,7 +43,7 @@ def runs(tmp_path):
 def test_a_short_search_supersedes_a_long_one_which_returns_without_a_fit(run, runs):
     long, _ = run(tune=3)
     run(tune=1)
-    assert "Superseded, so not ranked: tuned_knn [trials=3]" in repr(pdbench.leaderboard(runs))
+    assert "SupersededResult, so not ranked: tuned_knn [trials=3]" in repr(pdbench.leaderboard(runs))
     everything = pdbench.leaderboard(runs, all=True)
     row = everything.table.set_index("entry").loc["tuned_knn [trials=3]"]
     assert (row["status"], row["auc"]) == ("superseded", long.table.set_index("entry").at["tuned_knn", "auc"])
@@ -59,8 +59,8 @@ def test_a_small_run_after_an_upgrade_keeps_the_large_one_says_so_and_is_no_new_
     run, runs, monkeypatch
 ):
     run(repeats=3)
-    before, version = fits(runs), provenance._version
-    monkeypatch.setattr(provenance, "_version", lambda name: "99" if name == "numpy" else version(name))
+    before, version = fits(runs), software._version
+    monkeypatch.setattr(software, "_version", lambda name: "99" if name == "numpy" else version(name))
     board, _ = run()
     assert before.items() < fits(runs).items()
     old = f"[numpy={version('numpy')}]"
@@ -76,12 +76,12 @@ def test_a_small_run_after_an_upgrade_keeps_the_large_one_says_so_and_is_no_new_
 
 def test_other_predictions_under_other_versions_are_no_new_setting(run, runs, monkeypatch):
     run()
-    monkeypatch.setattr(provenance, "own_code", lambda: "edited")
+    monkeypatch.setattr(software, "own_code", lambda: "edited")
     save = Store.save
 
-    def shifted(store, table, entry, shelf, name, result):
+    def shifted(store, table, entry, subfolder, name, result):
         result.probability = [value / 2 for value in result.probability]
-        save(store, table, entry, shelf, name, result)
+        save(store, table, entry, subfolder, name, result)
 
     monkeypatch.setattr(Store, "save", shifted)
     assert others(run()[0]) == [0]
@@ -138,9 +138,9 @@ def test_failed_or_interrupted_settings_leave_the_finished_ones_current(run, run
         yield next(execute(*arguments))
         raise KeyboardInterrupt
 
-    execute = batch.execute
+    execute = requests.execute
     with monkeypatch.context() as patch:
-        patch.setattr(batch, "execute", stopped)
+        patch.setattr(requests, "execute", stopped)
         with pytest.raises(KeyboardInterrupt):
             pdbench.compare(cohort(), [mine(5)], cv={"folds": 2, "repeats": 1}, results=runs, **QUIET)
     assert pdbench.clean(runs, yes=True).empty

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 
+from pdbench.cohort.takes import most_recordings
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import likeness, voices
 from pdbench.data.guards.blanks import uneven_blanks
@@ -11,7 +12,6 @@ from pdbench.data.guards.near_copies import near_copies
 from pdbench.data.guards.people import same_people
 from pdbench.data.table import Table
 from pdbench.errors import counted, listed
-from pdbench.takes import most_recordings
 
 
 def find_faults(dataset: Dataset, table: Table, unchecked: Container[str], scored_only: bool) -> list[str]:

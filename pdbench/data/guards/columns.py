@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from pdbench.cohort.takes import most_recordings
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards.giveaways import by_values
 from pdbench.data.guards.names import is_clinical
 from pdbench.data.guards.numbering import counts_takes, numbering
-from pdbench.takes import most_recordings
 
 _SAMPLE = 200
 

@@ -29,7 +29,7 @@ def by_values(values: np.ndarray, whole: bool, dataset: Dataset, tried: int) -> 
     if (blank := np.isnan(values)).any():
         known = np.flatnonzero(~blank)
         values = values[known]
-        dataset = Dataset(dataset.name, values, dataset.y[known], dataset.subjects[known], ())
+        dataset = Dataset(dataset.name, values[:, None], dataset.y[known], dataset.subjects[known], ("",))
     if len(np.unique(dataset.subject_labels)) < 2:
         return None
     return (

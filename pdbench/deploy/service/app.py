@@ -10,13 +10,13 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
 from pdbench.deploy.model import Model
-from pdbench.deploy.rows import Rows
+from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.service import limits, messages, page, uploads
 from pdbench.deploy.service.gate import Gate
 from pdbench.deploy.service.messages import Answer, Described, Health, Problem, Question
 from pdbench.deploy.service.readers import Readers
 from pdbench.errors import InputError, unknown
-from pdbench.messages import printable
+from pdbench.runtime.messages import printable
 from pdbench.version import __version__
 
 JSON_THREADS = 2
@@ -62,7 +62,7 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
     described = Described(**dict(card), takes_input=card.takes, remarks=card.cautions()).model_dump_json()
     question, quick, slow = Question(card), CapacityLimiter(JSON_THREADS), CapacityLimiter(jobs)
 
-    async def scored(read: Callable[[], Rows], threads: CapacityLimiter) -> Response:
+    async def scored(read: Callable[[], ModelInput], threads: CapacityLimiter) -> Response:
         content = await to_thread.run_sync(lambda: messages.answer(model.score(read())), limiter=threads)
         return Response(content, media_type="application/json")
 

@@ -12,12 +12,12 @@ from typing_extensions import TypedDict
 
 from pdbench.data.cells import Notation
 from pdbench.data.limits import LARGEST_VALUE
-from pdbench.deploy.card import Card, Estimate
+from pdbench.deploy.card import Estimate, ModelCard
+from pdbench.deploy.model_input import ModelInput, check_values
 from pdbench.deploy.prediction import Prediction
-from pdbench.deploy.rows import Rows, check_values
 from pdbench.deploy.service import limits
 from pdbench.errors import InputError, listed
-from pdbench.messages import NOTICE
+from pdbench.runtime.messages import NOTICE
 
 _LONGEST_NUMBER = -1.2345678901234567e-100
 NOT_A_DIAGNOSIS = f"This is not a diagnosis. {NOTICE}"
@@ -32,7 +32,7 @@ class Health(BaseModel):
     status: str
 
 
-class Described(Card):
+class Described(ModelCard):
     """The model card."""
 
     takes_input: list[str]
@@ -89,7 +89,7 @@ def answer(prediction: Prediction) -> bytes:
 class Question:
     """The body of `POST /predict`: `features`, as one recording's values by name, or a list of such."""
 
-    def __init__(self, card: Card) -> None:
+    def __init__(self, card: ModelCard) -> None:
         self.card, self._notation = card, Notation(missing=tuple(card.data.missing))
         value: Any = Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE, allow_inf_nan=False)]
         fields = dict.fromkeys(card.names, value | None if card.accepts_missing else value)
@@ -117,7 +117,7 @@ class Question:
             "additionalProperties": False,
         }
 
-    def read(self, body: bytes) -> Rows:
+    def read(self, body: bytes) -> ModelInput:
         self.card.require_table()
         try:
             given = _Envelope.model_validate_json(body)
@@ -129,8 +129,10 @@ class Question:
         X = self._notation.read(pd.Series(X.ravel())).values.reshape(X.shape)
         check_values(X, self.card, lambda row, column: f"row {row}, feature {self.card.names[column]!r}")
         if "subject" not in given.model_fields_set:
-            return Rows(X)
-        return Rows(X, np.full(len(X), _validated(self._subject, given.subject, "subject"), dtype=object))
+            return ModelInput(X)
+        return ModelInput(
+            X, np.full(len(X), _validated(self._subject, given.subject, "subject"), dtype=object)
+        )
 
 
 class _Envelope(BaseModel):

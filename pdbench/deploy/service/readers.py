@@ -23,8 +23,8 @@ from pdbench.deploy.service import limits
 from pdbench.errors import InputError
 
 if TYPE_CHECKING:  # a new reader imports this module before it can ignore Ctrl-C, so that must be quick
-    from pdbench.deploy.card import Card
-    from pdbench.deploy.rows import Rows
+    from pdbench.deploy.card import ModelCard
+    from pdbench.deploy.model_input import ModelInput
 
 _UNREADABLE = (
     "the upload could not be read{}. Check that it is a whole recording or table, and save it again."
@@ -34,13 +34,13 @@ _UNREADABLE = (
 class Readers:
     """`read` blocks until one of them is free, so call it from a thread."""
 
-    def __init__(self, card: Card, count: int) -> None:
+    def __init__(self, card: ModelCard, count: int) -> None:
         self._all = [_Reader(card) for _ in range(count)]
         self._idle: SimpleQueue[_Reader] = SimpleQueue()
         for reader in self._all:
             self._idle.put(reader)
 
-    def read(self, function: Callable[..., Rows], *arguments: Any) -> Rows:
+    def read(self, function: Callable[..., ModelInput], *arguments: Any) -> ModelInput:
         """`function(card, private folder, *arguments)`."""
         reader = self._idle.get()
         try:
@@ -54,7 +54,7 @@ class Readers:
 
 
 class _Reader:
-    def __init__(self, card: Card) -> None:
+    def __init__(self, card: ModelCard) -> None:
         self.card = pickle.dumps(card)
         self._start()
 
@@ -74,7 +74,7 @@ class _Reader:
         self.pipe.close()
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def call(self, function: Callable[..., Rows], arguments: tuple[Any, ...]) -> Rows:
+    def call(self, function: Callable[..., ModelInput], arguments: tuple[Any, ...]) -> ModelInput:
         if not self.process.is_alive():
             self.stop()
             self._start()
@@ -121,8 +121,8 @@ def _work(pipe: Connection, pickled_card: bytes, folder: Path) -> None:
 
 
 def _attempt(
-    function: Callable[..., Rows], arguments: tuple[Any, ...], card: Card, folder: Path
-) -> Rows | InputError:
+    function: Callable[..., ModelInput], arguments: tuple[Any, ...], card: ModelCard, folder: Path
+) -> ModelInput | InputError:
     try:
         return function(card, folder, *arguments)
     except InputError as error:

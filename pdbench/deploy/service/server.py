@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pdbench.deploy.service import limits
 from pdbench.errors import InputError
-from pdbench.messages import NOTICE, say
+from pdbench.runtime.messages import NOTICE, say
 
 MOST_JOBS = 4
 _NEW_TOKEN = 'Set PDBENCH_TOKEN to a secret: python -c "import secrets; print(secrets.token_urlsafe())"'

@@ -8,15 +8,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from pdbench.deploy import recordings, tables
-from pdbench.deploy.card import Card
-from pdbench.deploy.rows import Rows
+from pdbench.deploy.card import ModelCard
+from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.service import limits
 from pdbench.errors import InputError
 
 _AUDIO_STARTS = (b"RIFF", b"fLaC", b"OggS", b"\x1aE\xdf\xa3", b"ID3\x03", b"ID3\x04")
 
 
-def audio(card: Card, folder: Path, content: bytes) -> Rows:
+def audio(card: ModelCard, folder: Path, content: bytes) -> ModelInput:
     """The recording stays in memory."""
     try:
         return recordings.read(content, card, limits.AUDIO_SECONDS)
@@ -24,7 +24,7 @@ def audio(card: Card, folder: Path, content: bytes) -> Rows:
         raise (limits.TooLargeError(error) if str(error).startswith("too long") else error) from None
 
 
-def table(card: Card, folder: Path, content: bytes, settings: Mapping[str, str]) -> Rows:
+def table(card: ModelCard, folder: Path, content: bytes, settings: Mapping[str, str]) -> ModelInput:
     """The table reader takes a path, so the table is in the service's private folder while it is read."""
     card.require_table()
     if content.startswith(_AUDIO_STARTS) or content[4:8] == b"ftyp":

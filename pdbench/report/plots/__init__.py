@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from pdbench.ranking.table import Ranking
 from pdbench.report.plots import fits, scores, subjects
 from pdbench.report.plots.canvas import MOST_ROWS, Canvas, styled
 from pdbench.report.plots.protocols import protocols
-from pdbench.report.ranking import Ranking
 
 AUDIT = "audit"
 
 
 @dataclass(frozen=True)
-class Kind:
+class PlotType:
     title: str
     caption: str
     needs: str
@@ -25,86 +25,86 @@ class Kind:
 
 _BOTH_CLASSES = "an entry scored on both patients and controls"
 KINDS = {
-    "intervals": Kind(
+    "intervals": PlotType(
         "How sure each score is",
         "The best entries and the baselines. The test against chance allows for the number of entries, so it is "
         "stricter than the interval.",
         "a finished entry",
         scores.intervals,
     ),
-    "mistakes": Kind(
+    "mistakes": PlotType(
         "Who is called wrongly",
         "The subjects most often wrong, over all repeats and all entries but the baselines.",
         "an entry, besides the baselines, that calls some subject wrongly",
         subjects.mistakes,
     ),
-    "roc": Kind(
+    "roc": PlotType(
         "ROC curves",
         "By subject, averaged so that the area under each is the table's AUC. The diagonal is chance.",
         _BOTH_CLASSES,
         subjects.roc,
     ),
-    "precision_recall": Kind(
+    "precision_recall": PlotType(
         "Precision and recall",
         "At this cohort's share of patients (the dashed line). Where patients are rarer, precision is lower.",
         _BOTH_CLASSES,
         subjects.precision_recall,
     ),
-    "calibration": Kind(
+    "calibration": PlotType(
         "Calibration",
         "Subjects are grouped by their probability. On the diagonal, a probability means what it says.",
         _BOTH_CLASSES,
         subjects.calibration,
     ),
-    "confusion": Kind(
+    "confusion": PlotType(
         "Confusion matrices",
         "Subjects, averaged over repeats, and their share of each class.",
         "a finished entry besides the baselines",
         subjects.confusion,
     ),
-    "samplers": Kind(
+    "samplers": PlotType(
         "Samplers by model",
         "Entries that differ only in their sampler. Colour runs from chance (white) to an AUC of 1.",
         "entries that differ only in their sampler, as from one_of: [none, ros, smote]",
         scores.samplers,
     ),
-    "selection": Kind(
+    "selection": PlotType(
         "How often each feature was selected",
         "The most often kept, for the entry that keeps the fewest. Each training fold makes its own choice.",
         "an entry that selects features, as mrmr does",
         fits.selection,
     ),
-    "features": Kind(
+    "features": PlotType(
         "Score against features kept",
         "A line joins entries that differ only in how many features they keep. The dashed line is chance.",
         "an entry with an AUC that selects features, as mrmr does",
         fits.features,
     ),
-    "training": Kind(
+    "training": PlotType(
         "Training curves",
         "A line per fold, for the best entries that record a loss. No test subject is in these.",
         "an entry that records its loss, as the networks do",
         fits.training,
     ),
-    "time": Kind(
+    "time": PlotType(
         "Score against time",
         "Vertical lines are 95% intervals. Times depend on the machine and its load.",
         _BOTH_CLASSES,
         scores.time,
     ),
-    "parameters": Kind(
+    "parameters": PlotType(
         "Score against parameters",
         "Networks only. Vertical lines are 95% intervals.",
         "a network with an AUC",
         scores.parameters,
     ),
-    "ranks": Kind(
+    "ranks": PlotType(
         "Every entry, by rank",
         "Each vertical line is one entry's interval. The dashed line is chance.",
         f"more than {MOST_ROWS} entries with an AUC",
         scores.ranks,
     ),
-    AUDIT: Kind(
+    AUDIT: PlotType(
         "The same entries under each protocol",
         "Points are means over the splits, and lines one standard deviation. Only unseen subjects tell of "
         "new people. Resampling first balances the test rows, so the majority is no baseline there.",

@@ -12,9 +12,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pdbench.messages import printable
-from pdbench.report.escaping import for_plot
-from pdbench.report.sheet import name_pieces
+from pdbench.output.escaping import for_plot
+from pdbench.output.sheet import name_pieces
+from pdbench.runtime.messages import printable
 
 WIDTH = 4.6
 """Inches. At this width the text can be read on a phone, and two figures sit side by side on a laptop."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from pdbench.ranking.table import FEATURED, Ranking, name_without
 from pdbench.report.plots.canvas import (
     BLUE,
     MOST_ROWS,
@@ -19,7 +20,6 @@ from pdbench.report.plots.canvas import (
     panels,
     rows_canvas,
 )
-from pdbench.report.ranking import FEATURED, Ranking, name_without
 from pdbench.report.selection import selection_counts, selections
 
 _SIZE_PARAMETERS = {"k", "percentile", "n_features_to_select"}

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from pdbench.output.sheet import capital, metric_name
+from pdbench.ranking.table import FEATURED
 from pdbench.report.claims import PROTOCOLS
 from pdbench.report.leakage import by_prominence, side_by_side
 from pdbench.report.plots.canvas import GREY, INK, PALE, VERMILION, Canvas, canvas, look
-from pdbench.report.ranking import FEATURED
-from pdbench.report.sheet import capital, metric_name
 from pdbench.stats import MAJORITY
 
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
+from pdbench.output.sheet import capital, metric_name
+from pdbench.ranking.table import BASELINES, FEATURED, Ranking, name_without
 from pdbench.report.plots.canvas import (
     BLUE,
     GREY,
@@ -19,8 +21,6 @@ from pdbench.report.plots.canvas import (
     rows_canvas,
     tiles,
 )
-from pdbench.report.ranking import BASELINES, FEATURED, Ranking, name_without
-from pdbench.report.sheet import capital, metric_name
 from pdbench.report.standings import headline
 
 

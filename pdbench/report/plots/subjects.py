@@ -9,6 +9,7 @@ from matplotlib.ticker import PercentFormatter
 
 from pdbench import stats
 from pdbench.errors import counted
+from pdbench.ranking.table import FEATURED, Ranking
 from pdbench.report.plots.canvas import (
     BLUE,
     GUIDE,
@@ -22,7 +23,6 @@ from pdbench.report.plots.canvas import (
     rows_canvas,
     tiles,
 )
-from pdbench.report.ranking import FEATURED, Ranking
 
 
 def roc(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:

@@ -6,8 +6,8 @@ from importlib.resources import files
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from pdbench.messages import NOTICE, printable
-from pdbench.report.sheet import Sheet, name_pieces
+from pdbench.output.sheet import Sheet, name_pieces
+from pdbench.runtime.messages import NOTICE, printable
 
 
 def asset(name: str) -> Markup:

@@ -1,0 +1,66 @@
+"""What there is to name in a recipe, described for `list` and `show`."""
+
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pdbench.data import Description, card, dataset_names, describe
+from pdbench.errors import InputError, unknown
+from pdbench.methods import registry
+from pdbench.methods.space import Range
+from pdbench.recipe.reading import read, recipe_files
+
+KINDS = ("datasets", "steps", "models", "recipes")
+
+
+def listing(kinds: tuple[str, ...] = KINDS) -> pd.DataFrame:
+    """A row for each dataset, step, model and shipped recipe: its kind, name and a line about it."""
+    rows = [(kind[:-1], name, _summary(kind, name)) for kind in kinds for name in _names(kind)]
+    return pd.DataFrame(rows, columns=["kind", "name", "about"])
+
+
+def lookup(name: str, /, **settings: Any) -> list[Description]:
+    """Everything of that name, which a model and its paper's recipe may share; or else the file."""
+    # The registry brings in scikit-learn, which takes longer than describing most files.
+    kinds = () if name in dataset_names() or Path(name).suffix else registry.KINDS
+    found = [_method(method) for kind in kinds if (method := registry.methods(kind).get(name))]
+    if name in recipe_files() or Path(name).suffix.lower() in (".yaml", ".yml"):
+        path, _ = read(name)
+        found.append(Description(f"recipe {path.stem}", {"": path.read_text(encoding="utf-8")}, {}, []))
+    if not found and (name in dataset_names() or Path(name).suffix or Path(name).exists()):
+        found.append(describe(name, **settings))
+    if not found:
+        raise InputError(unknown("name", name, [known for kind in KINDS for known in _names(kind)]))
+    return found
+
+
+def _names(kind: str) -> list[str]:
+    if kind == "datasets":
+        return dataset_names()
+    if kind == "recipes":
+        return list(recipe_files())
+    return list(registry.methods("step" if kind == "steps" else "model"))
+
+
+def _summary(kind: str, name: str) -> str:
+    if kind == "datasets":
+        return card(name).title
+    if kind == "recipes":
+        return str(read(recipe_files()[name])[1].data["description"])
+    try:
+        return registry.method("step" if kind == "steps" else "model", name).description.partition("\n")[0]
+    except InputError as error:  # a plugin that cannot load stays listed, with the reason
+        return str(error)
+
+
+def _method(method: registry.Method) -> Description:
+    facts = {"": method.description, "class": f"{method.cls.__module__}.{method.cls.__qualname__}"}
+    facts |= {"paper": method.paper} if method.paper else {}
+    ranges = {name: str(Range.read(written)) for name, written in method.space.items()}
+    defaults = [
+        (name, "null" if value is None else str(value), ranges.get(name, ""))
+        for name, value in method.parameters.items()
+    ]
+    tables = {"Parameters": pd.DataFrame(defaults, columns=["parameter", "default", "searched by tune"])}
+    return Description(f"{method.kind} {method.name}", facts, tables, [])

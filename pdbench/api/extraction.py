@@ -1,0 +1,93 @@
+"""From a folder of recordings to a table of voice measures, and to its CSV file."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pdbench.data.cells import looks_numeric
+from pdbench.data.extracted import SIGN, VOICED
+from pdbench.data.folder import manifest_path, open_folder
+from pdbench.data.reader import about
+from pdbench.data.source import Source
+from pdbench.errors import InputError
+from pdbench.output.escaping import for_csv
+from pdbench.output.writing import check_replaceable, check_writable, is_unchanged, write_recorded
+from pdbench.runtime.messages import say
+from pdbench.runtime.paths import expanded
+
+
+def extract(
+    folder: str | os.PathLike[str],
+    output: str | os.PathLike[str] | None = None,
+    *,
+    progress: bool = True,
+    **settings: Any,
+) -> pd.DataFrame:
+    """Measure every recording under a folder: a row for each, which `pdbench.load` accepts.
+
+    The settings are `manifest`, `pattern`, `sample_rate`, `cache` and the other fields of `Source`. Nothing is
+    written but the CSV file `output` and its hash, if it is given, and the cache, if it is set. An earlier output
+    is replaced only if it was not edited. A recording that cannot be measured has no row: it is named on standard
+    error, and `attrs["failed"]` maps its name to the cause.
+    """
+    path, target = expanded(folder), None if output is None else expanded(output)
+    with about(folder):
+        source = Source.checked(settings)
+        if not os.path.isdir(path):  # noqa: PTH112 (it never raises)
+            raise InputError("it is not a folder. Give the folder that holds the recordings.")
+        found = open_folder(path, source)
+    if target:
+        _check_target(target, manifest_path(path, source.manifest) if source.manifest else None)
+    with about(folder):
+        table = found.measure(plots=False, log=progress)
+    for message in (*table.notes, *(f"{name}: {cause}" for name, cause in sorted(found.failed.items()))):
+        say(message)
+    frame = table.frame.reset_index(drop=True)
+    if target:
+        _check_no_edit_is_lost(target, frame)
+        write_recorded(target, _as_csv(frame).encode())
+    frame.attrs["failed"] = dict(sorted(found.failed.items()))
+    return frame
+
+
+def _check_target(target: Path, manifest: Path | None) -> None:
+    """Before the measuring, so that none of it is lost."""
+    check_writable(target)
+    if target.suffix.lower() != ".csv" or target.is_dir():
+        raise InputError(f"{target}: the output is a CSV file. Give a name that ends in .csv.")
+    if manifest and target.exists() and target.samefile(manifest):
+        raise InputError(f"{target}: this is the manifest, which would be lost. Choose another output.")
+    check_replaceable(target, SIGN.encode(), "table that pdbench extracted")
+    if is_unchanged(target) is False:
+        raise _left_alone(target, "was changed after pdbench wrote it")
+
+
+def _check_no_edit_is_lost(target: Path, frame: pd.DataFrame) -> None:
+    """After the measuring, during which the file may have been saved again."""
+    _check_target(target, None)
+    if target.is_file() and is_unchanged(target) is None:
+        # A copy has no hash beside it. It can still be replaced if it says nothing but what the new table says.
+        same = [_as_csv(table).encode() for table in (frame, frame.drop(columns=VOICED))]
+        if target.read_bytes() not in (b"", *same):
+            raise _left_alone(target, "differs from the new table, and may have been edited")
+
+
+def _left_alone(target: Path, cause: str) -> InputError:
+    return InputError(
+        f"{target} {cause}, so it is left alone. Choose another output, or delete the file if you need nothing "
+        "in it. To keep your own columns and labels in every output, put them in the manifest."
+    )
+
+
+def _as_csv(frame: pd.DataFrame) -> str:
+    words = frame.select_dtypes(exclude="number")
+    safe = frame.copy()
+    safe[words.columns] = words.map(_as_cell)
+    return safe.rename(columns=for_csv).to_csv(index=False, lineterminator="\n")
+
+
+def _as_cell(cell: str) -> str:
+    """Numbers and bare signs are no formulas, and must read back: a dash is a missing value, or a label."""
+    return cell if looks_numeric(cell) or not cell.strip("+-") else for_csv(cell)

@@ -1,0 +1,50 @@
+"""What a model is asked about, whether it came as a table, as JSON or as audio."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pdbench.data import Dataset
+from pdbench.data.limits import LARGEST_VALUE
+from pdbench.deploy.card import ModelCard
+from pdbench.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class ModelInput:
+    """Recordings without labels."""
+
+    X: np.ndarray
+    """The card's features, in its order."""
+    subjects: np.ndarray | None = None
+    plots: Sequence[np.ndarray] | np.ndarray | None = None
+    """For a model that reads recordings."""
+    files: Sequence[str] | None = None
+    notes: Sequence[str] = ()
+    skipped: dict[str, str] = field(default_factory=dict)
+    """The files of a folder that could not be measured, and why."""
+
+    def dataset(self, features: tuple[str, ...]) -> Dataset:
+        """As a pipeline takes them. Without subjects, each row is a different person."""
+        count = len(self.X)
+        subjects = np.arange(count) if self.subjects is None else self.subjects
+        plots = None if self.plots is None else np.fromiter(self.plots, dtype=object)
+        return Dataset("input", self.X, np.zeros(count, int), subjects, features, recordings=plots)
+
+
+def check_values(X: np.ndarray, card: ModelCard, place: Callable[[int, int], str]) -> None:
+    """Refuse what the model cannot score. `place` names a cell, given its row and feature."""
+    missing = np.isnan(X)
+    untested = (
+        "the value is missing, and the model was neither trained nor tested with missing values. Fill it in"
+    )
+    for faulty, cause in (
+        (np.abs(X) > LARGEST_VALUE, "the value is infinite or too large. Correct it"),
+        (missing & missing.all(axis=1, keepdims=True), "every feature in this row is missing. Fill them in"),
+        (missing & (not card.accepts_missing), untested),
+    ):
+        if faulty.any():
+            row, column = divmod(int(faulty.argmax()), X.shape[1])
+            others = f" ({faulty.sum():,} cells in all)" if faulty.sum() > 1 else ""
+            raise InputError(f"{place(row, column)}: {cause}, or leave the row out{others}.")

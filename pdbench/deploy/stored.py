@@ -1,0 +1,63 @@
+"""Steps and a model together, which predict through the same `Pipeline` as in cross-validation."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from pdbench.fitting.pipeline import Pipeline
+from pdbench.parts.fields import Part, Vector
+from pdbench.parts.models import Constant, Kernel, Linear, Neighbours, Trees
+from pdbench.parts.network import Network
+from pdbench.parts.plugin import Plugin
+from pdbench.parts.steps import Fill, Project, Rescale, Select, Standardize
+
+Step = Fill | Rescale | Standardize | Select | Project | Network | Plugin
+
+
+class Blend(Part):
+    """`auto`: each member's pipelines averaged, the members weighted, and the result calibrated."""
+
+    kind: Literal["blend"] = "blend"
+    members: list[list["StoredPipeline"]]
+    weights: Vector
+    slope: float
+    intercept: float
+
+
+Scorer = Constant | Linear | Kernel | Neighbours | Trees | Network | Plugin | Blend
+
+
+class StoredPipeline(Part):
+    inputs: Literal["features", "summaries", "recordings"]
+    steps: list[Annotated[Step, Field(discriminator="kind")]]
+    model: Annotated[Scorer, Field(discriminator="kind")]
+    calibration: tuple[float, float] | None
+    most_recordings: Annotated[int, Field(ge=1)] | None = None
+    """How many of a subject's recordings a summary may combine; None for all."""
+
+    def parts(self) -> Iterator[Part]:
+        """Every step and model, an ensemble's too."""
+        yield from (*self.steps, self.model)
+        if isinstance(self.model, Blend):
+            yield from (part for member in self.model.members for own in member for part in own.parts())
+
+    @cached_property
+    def pipeline(self) -> Pipeline:
+        model: Any = self.model
+        if isinstance(model, Blend):
+            from pdbench.fitting.auto import Ensemble
+
+            members = tuple(tuple(own.pipeline for own in member) for member in model.members)
+            model = Ensemble(members, model.weights, model.slope, model.intercept)
+        return Pipeline(
+            self.inputs,
+            tuple(self.steps),
+            model,
+            seconds=0,
+            warnings=(),
+            validation_subjects=0,
+            calibration=self.calibration,
+            most_recordings=self.most_recordings,
+        )

@@ -1,0 +1,69 @@
+"""The software behind a prediction: pdbench's own code, and the versions of libraries."""
+
+import platform
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+
+from pdbench.fitting.entry import Entry
+from pdbench.fitting.identity import source_digest
+from pdbench.version import __version__
+
+_HASHED = (
+    "cohort/*",
+    "data/dataset",
+    "evaluation/fold_plans",
+    "evaluation/folds",
+    "evaluation/protocols",
+    "evaluation/task",
+    "fitting/**/*",
+    "methods/*",
+    "models/**/*",
+    "neural/**/*",
+    "runtime/hashing",
+    "stats/concordance",
+    "stats/subjects",
+    "steps/**/*",
+    "targets/*",
+)
+_ALWAYS = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn")
+_BY_METHOD = {
+    "auto": "xgboost",
+    "pso_mlp": "pyswarms",
+    "mrmr": "mrmr-selection",
+}
+_BY_BACKEND = {"tensorflow": ["keras", "tensorflow"], "jax": ["keras", "jax", "jaxlib"]}
+
+
+def own_versions() -> dict[str, str]:
+    return {"pdbench": __version__, "python": platform.python_version()}
+
+
+def libraries(entry: Entry, backend: str) -> dict[str, str]:
+    """The version of each library that the entry's results depend on."""
+    names = list(_ALWAYS)
+    if entry.uses_trainer:
+        names += _BY_BACKEND[backend]
+    if entry.searches:
+        names.append("optuna")
+    names += [_BY_METHOD[part.name] for part in entry.components if part.name in _BY_METHOD]
+    names += ["xgboost" for part in entry.components if "xgboost" in part.identity.packages]
+    return {name: _version(name) for name in names}
+
+
+@cache
+def _version(library: str) -> str:
+    found = (match for name in (library, f"{library}-cpu") for match in metadata.distributions(name=name))
+    return next((match.version for match in found), "unknown")
+
+
+def hashed_files() -> list[Path]:
+    """pdbench's sources that a prediction depends on."""
+    package = Path(__file__).parents[1]
+    return [file for pattern in _HASHED for file in package.glob(f"{pattern}.py")]
+
+
+@cache
+def own_code() -> str:
+    """A hash of those sources."""
+    return source_digest(hashed_files())

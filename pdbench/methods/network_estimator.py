@@ -1,0 +1,54 @@
+"""The bridge from a scikit-learn estimator to the trainer, shared by the networks and the autoencoder."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+
+from pdbench.methods.estimator import Count, Estimator, LabelledRows, Positive, Share, parameters, progress
+from pdbench.neural.plan import Job, Settings, Trained
+
+
+@parameters
+class NetworkEstimator(Estimator):
+    """A subclass fills `_job`. Keras is imported only when a network is trained or applied."""
+
+    epochs: Count = 100
+    batch_size: Count = 32
+    learning_rate: Positive = 0.001
+    beta_1: Share = 0.9
+    beta_2: Share = 0.999
+    random_state: Any = None
+
+    uses_trainer = True
+
+    def fit(self, X: Any, y: Any = None, validation_data: LabelledRows | None = None) -> Self:
+        self.fit_together([self], [(X, y, validation_data)])
+        return self
+
+    @staticmethod
+    def fit_together(
+        estimators: Sequence["NetworkEstimator"], data: Sequence[tuple[Any, Any, LabelledRows | None]]
+    ) -> None:
+        """Fit estimators that differ only in their seed, each on its own (X, y, validation data)."""
+        jobs = [estimator._job(*own) for estimator, own in zip(estimators, data, strict=True)]
+        given = [item.name for item in fields(Settings) if hasattr(estimators[0], item.name)]
+        settings = Settings(**{name: getattr(estimators[0], name) for name in given})
+        for estimator, trained in zip(estimators, train(jobs, settings), strict=True):
+            estimator.network_ = trained
+
+    def _job(self, X: Any, y: Any, validation: LabelledRows | None) -> Job:
+        raise NotImplementedError
+
+    def _output(self, X: np.ndarray) -> np.ndarray:
+        from pdbench.neural import trainer
+
+        return trainer.output(self.network_, X)
+
+
+def train(jobs: Sequence[Job], settings: Settings) -> list[Trained]:
+    """Run the trainer, with its progress reported."""
+    from pdbench.neural import trainer
+
+    return trainer.train(jobs, settings, progress.get())

@@ -1,0 +1,133 @@
+"""The steps and models that a recipe can name: pdbench's own, and other packages'."""
+
+import inspect
+import pkgutil
+import re
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from typing import Any, Literal, TypeVar
+
+from pdbench.errors import InputError, unknown
+
+Kind = Literal["step", "model"]
+Registered = TypeVar("Registered", bound=type | str)
+Space = Mapping[str, Mapping[str, Any]]
+KINDS: tuple[Kind, ...] = ("step", "model")
+RESERVED = ("none", "one_of", "covariates")
+
+
+@dataclass(frozen=True)
+class Method:
+    """A registered step or model."""
+
+    kind: Kind
+    name: str
+    target: type | str
+    """The estimator's class, or `module:Class` to import when it is first used."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """Where pdbench's defaults differ from the class's."""
+    about: str = ""
+    paper: str = ""
+    own_space: Space | None = None
+    built_in: bool = False
+    """Whether pdbench itself registered it, and so knows what it does."""
+
+    @property
+    def cls(self) -> type:
+        if not isinstance(self.target, str):
+            return self.target
+        try:
+            return pkgutil.resolve_name(self.target)
+        except Exception as error:  # another package's import can fail in any way
+            raise InputError(f"the {self.kind} {self.name!r} ({self.target}) cannot load: {error}") from error
+
+    @property
+    def description(self) -> str:
+        return self.about or inspect.cleandoc(self.cls.__doc__ or "")
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """Every parameter, with its default."""
+        return self.build().get_params(deep=False)
+
+    @property
+    def space(self) -> Space:
+        """The parameters that `tune` searches, written as in a recipe: the registration's, or the class's."""
+        return self.own_space or getattr(self.cls, "search_space", {})
+
+    def build(self, **parameters: Any) -> Any:
+        """An unfitted estimator."""
+        return self.cls(**{**self.defaults, **parameters})
+
+
+_methods: dict[str, Method] = {}
+
+
+def register_step(
+    name: str, *, about: str = "", paper: str = "", space: Space | None = None, **defaults: Any
+) -> Callable[[Registered], Registered]:
+    """Give a scikit-learn transformer or an imbalanced-learn sampler a name that recipes can use."""
+    return _registrar("step", name, defaults, about, paper, space)
+
+
+def register_model(
+    name: str, *, about: str = "", paper: str = "", space: Space | None = None, **defaults: Any
+) -> Callable[[Registered], Registered]:
+    """Give a scikit-learn classifier a name that recipes can use. Other keywords replace its defaults."""
+    return _registrar("model", name, defaults, about, paper, space)
+
+
+def methods(kind: Kind) -> dict[str, Method]:
+    """Every step, or every model, by name."""
+    known = _discover(kind) | _methods
+    return {name: method for name, method in sorted(known.items()) if method.kind == kind}
+
+
+def method(kind: Kind, name: str) -> Method:
+    """The step or model of that name."""
+    known = methods(kind)
+    if name in known:
+        return known[name]
+    other: Kind = "step" if kind == "model" else "model"
+    if name in methods(other):
+        raise InputError(f"{name!r} is a {other}, not a {kind}: list it under {other}s.")
+    raise InputError(unknown(kind, name, known))
+
+
+def _registrar(
+    kind: Kind, name: str, defaults: dict[str, Any], about: str, paper: str, space: Space | None
+) -> Callable[..., Any]:
+    if not isinstance(name, str) or not re.fullmatch(r"[a-z][a-z0-9_]*", name) or name in RESERVED:
+        raise InputError(f'a {kind} needs a free name in lower case, as in @register_{kind}("my_{kind}").')
+
+    def register(target: Registered) -> Registered:
+        taken = _methods.get(name)
+        # A notebook cell that is run again defines its class anew.
+        if taken and _origin(taken.target) != _origin(target):
+            raise InputError(
+                f"{_origin(taken.target)} and {_origin(target)} are both named {name!r}: give yours another name."
+            )
+        built_in = sys._getframe(1).f_globals.get("__name__", "").startswith("pdbench.")
+        _methods[name] = Method(kind, name, target, defaults, about, paper, space, built_in)
+        return target
+
+    return register
+
+
+def _origin(target: type | str) -> str:
+    return target if isinstance(target, str) else f"{target.__module__}:{target.__qualname__}"
+
+
+@cache
+def _discover(kind: Kind) -> dict[str, Method]:
+    """Import pdbench's own methods, which register themselves, and return those that entry points offer."""
+    package = import_module(f"pdbench.{kind}s")
+    for module in pkgutil.iter_modules(package.__path__):
+        import_module(f"{package.__name__}.{module.name}")
+    return {
+        point.name: Method(kind, point.name, point.value) for point in entry_points(group=f"pdbench.{kind}s")
+    }

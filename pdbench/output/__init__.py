@@ -1,0 +1,1 @@
+"""Tables of text in any medium, and files that never replace a user's own. Nothing here knows of results."""

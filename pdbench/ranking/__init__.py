@@ -1,0 +1,1 @@
+"""From stored results to rankings: which results share a table, their scores, and the verdict."""
