@@ -10,7 +10,8 @@ import pandas as pd
 
 from pdbench.data import Dataset, dataset_names
 from pdbench.evaluation.folds import FOLDS, REPEATS
-from pdbench.fitting.entry import Component, Entry
+from pdbench.fitting.component import Component
+from pdbench.fitting.entry import Entry
 from pdbench.fitting.identity import plain
 from pdbench.methods import registry
 from pdbench.recipe.study import Study

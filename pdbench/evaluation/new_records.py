@@ -8,7 +8,8 @@ from pdbench.data import Dataset
 from pdbench.evaluation import software
 from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.entry_recipe import entry_recipe, is_built_in, why_not_runnable
-from pdbench.fitting.entry import Component, Entry
+from pdbench.fitting.component import Component
+from pdbench.fitting.entry import Entry
 from pdbench.fitting.identity import plain
 from pdbench.recipe.study import Study
 from pdbench.runtime.hashing import digest

@@ -36,7 +36,7 @@ class Task:
     def weight(self) -> int:
         """A rough measure of its time, where a classical fit is 1."""
         fits = len(self.folds) * (self.entry.trials * INNER_FOLDS if self.entry.searches else 1)
-        return fits * (30 if self.entry.uses_trainer or self.entry.model.name == "auto" else 1)
+        return fits * self.entry.cost
 
     def outcome(self, pipeline: Pipeline, test: Dataset, fold: Fold) -> Any:
         """What the worker sends back for one fold."""

@@ -9,7 +9,8 @@ from scipy.special import expit, logit, softmax
 
 from pdbench.data import Dataset
 from pdbench.fitting import portfolio
-from pdbench.fitting.entry import Component, Entry
+from pdbench.fitting.component import Component
+from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Choice, Pipeline, as_score
 from pdbench.fitting.training_fold import TrainingFold, fit_plainly
 from pdbench.methods.estimator import BinaryClassifier, draw_seed, parameters, portion

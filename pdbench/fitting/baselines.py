@@ -4,7 +4,8 @@ from sklearn.compose import ColumnTransformer
 from sklearn.preprocessing import OneHotEncoder
 
 from pdbench.data import Dataset
-from pdbench.fitting.entry import Component, Entry
+from pdbench.fitting.component import Component
+from pdbench.fitting.entry import Entry
 from pdbench.stats import COVARIATES, MAJORITY
 
 

@@ -8,7 +8,8 @@ from sklearn.base import TransformerMixin
 from sklearn.linear_model import LogisticRegression
 
 from pdbench.data import Dataset
-from pdbench.fitting.entry import Component, Entry
+from pdbench.fitting.component import Component
+from pdbench.fitting.entry import Entry
 from pdbench.methods.estimator import BinaryClassifier, Estimator, LabelledRows, draw_seed, parameters
 from pdbench.models.forests import ExtraTrees
 from pdbench.models.svm import SVM

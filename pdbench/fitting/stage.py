@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pdbench.fitting.entry import Component
+from pdbench.fitting.component import Component
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from sklearn.base import clone
 
-from pdbench.fitting.entry import Component, Entry
+from pdbench.fitting.component import Component
+from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Choice
 from pdbench.fitting.training_fold import Fit, TrainingFold
 from pdbench.methods.estimator import portion

@@ -9,7 +9,7 @@ from typing import Any
 from sklearn.base import clone
 
 from pdbench.errors import InputError, unknown
-from pdbench.fitting.entry import Component
+from pdbench.fitting.component import Component
 from pdbench.methods import registry
 from pdbench.methods.space import Range
 from pdbench.recipe.document import Document, Place

@@ -5,7 +5,8 @@ import math
 from dataclasses import replace
 from typing import Any
 
-from pdbench.fitting.entry import Component, Entry
+from pdbench.fitting.component import Component
+from pdbench.fitting.entry import Entry
 from pdbench.fitting.views import Inputs
 from pdbench.methods import registry
 from pdbench.methods.space import Range
@@ -51,13 +52,13 @@ def expand(recipe: Recipe, document: Document) -> list[Entry]:
 
 
 def _entry(steps: list[Component], model: Component, recipe: Recipe, pipeline: PipelineSection) -> Entry:
-    inputs: Inputs = getattr(model.estimator, "inputs", "features")
+    inputs: Inputs = model.inputs
     if inputs == "recordings":  # steps are for tables
         steps = []
     elif next((word for word in (model.summarize, pipeline.summarize) if word is not None), recipe.summarize):
         inputs = "summaries"
     parts, tune = [*steps, model], recipe.tune or Tune(defaults=False)
-    if tune.defaults and model.name != "auto":
+    if tune.defaults and not model.tunes_itself:
         parts = [_with_default_space(part, "model" if part is model else "step") for part in parts]
     threshold = (
         recipe.threshold.sensitivity if isinstance(recipe.threshold, Sensitivity) else recipe.threshold

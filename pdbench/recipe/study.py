@@ -1,21 +1,19 @@
 """A recipe made ready to run: its data loaded, its entries built."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pdbench.cohort.takes import most_recordings
-from pdbench.data import Dataset, Source, dataset_names, load, load_test
-from pdbench.errors import InputError, unknown
+from pdbench.data import Dataset
 from pdbench.fitting.baselines import with_baselines
 from pdbench.fitting.entry import Entry
 from pdbench.recipe import overrides
+from pdbench.recipe.datasets import load_datasets
 from pdbench.recipe.document import Document
 from pdbench.recipe.entries import expand, is_about
 from pdbench.recipe.reading import read
@@ -60,17 +58,7 @@ def study(
         outside = any(".".join(place[:length]) in (changes or {}) for length in (1, 2))
         return (Path() if outside else path.parent) / expanded(name)
 
-    data = _load(load, recipe.dataset, "dataset", document, resolve, reading)
-    test = None
-    if recipe.test is not None:
-        test = _load(
-            partial(load_test, training=data),
-            _like_training(recipe, data),
-            "test",
-            document,
-            resolve,
-            reading,
-        )
+    data, test = load_datasets(recipe, document, resolve, reading)
     claims = [
         (entry.name, claim) for claim in recipe.paper.claims for entry in entries if is_about(claim, entry)
     ]
@@ -110,49 +98,6 @@ def _check_inputs(entries: list[Entry], datasets: list[Dataset], document: Docum
             raise document.error(("models",), f"{cause} Use a folder of recordings, or iyer2023.")
         if shortage := too_few_features(entry, len(data.features)):
             raise document.error(("steps",), f"on {data.name}: {shortage}")
-
-
-def _like_training(recipe: Recipe, data: Dataset) -> Any:
-    """`test`, where a table of the user's names its labels and subjects as the training table does."""
-    settings = recipe.test if isinstance(recipe.test, dict) else {"path": recipe.test}
-    own_table = _is_path(settings.get("path")) or isinstance(settings.get("path"), pd.DataFrame)
-    if not own_table or data.card.get("licence"):  # a public dataset's columns are not the user's
-        return recipe.test
-    shared = {"label", "subject", "positive", "negative"}
-    return data.source.model_dump(include=shared, exclude_defaults=True) | settings
-
-
-def _is_path(source: Any) -> TypeGuard[str | Path]:
-    return isinstance(source, str | Path) and source not in dataset_names()
-
-
-def _load(
-    loader: Callable[..., Dataset],
-    given: Any,
-    key: str,
-    document: Document,
-    resolve: Callable[..., Path],
-    reading: dict[str, Any],
-) -> Dataset:
-    settings = dict(given) if isinstance(given, dict) else {"path": given}
-    for stray in (name for name in settings if name not in Source.model_fields):
-        raise document.error((key, stray), unknown("setting", stray, Source.model_fields))
-    source = settings.pop("path", None)
-    if (
-        isinstance(source, str)
-        and source.lower() in dataset_names()
-        and not resolve(source, key, "path").exists()
-    ):
-        source = source.lower()
-    if not isinstance(source, str | Path | Dataset | pd.DataFrame):
-        example = "{path: cohort.csv, label: diagnosis, subject: patient}"
-        raise document.error((key,), f"{key} is the name of a dataset, or a file, as in {example}.")
-    if _is_path(source) and (settings or Path(source).suffix):
-        source = resolve(source, key, "path")
-    try:
-        return loader(source, **(settings if isinstance(source, Dataset) else reading | settings))
-    except InputError as error:
-        raise document.error((key,), error) from None
 
 
 def _own_copy(value: Any) -> Any:

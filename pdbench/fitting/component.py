@@ -1,0 +1,72 @@
+"""A step or a model with its parameters, not yet fitted."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+from sklearn.base import clone
+
+from pdbench.fitting.identity import Identity, identify
+from pdbench.fitting.views import Inputs
+from pdbench.methods import registry
+from pdbench.methods.space import Range
+
+
+@dataclass(frozen=True, eq=False)
+class Component:
+    """A step or a model with its parameters."""
+
+    name: str
+    label: str
+    """The name with the parameters that set it apart."""
+    estimator: Any
+    paper: str = ""
+    given: Mapping[str, Any] | None = None
+    """The parameters that the recipe set; None for an estimator that was passed as it is."""
+    space: Mapping[str, Range] = field(default_factory=dict)
+    """The parameters to search."""
+    summarize: bool | None = None
+    """Overrides the recipe's `summarize`."""
+
+    @classmethod
+    def named(cls, kind: registry.Kind, name: str) -> Self:
+        """A registered method with its defaults."""
+        return cls(name, name, registry.method(kind, name).build())
+
+    @cached_property
+    def identity(self) -> Identity:
+        return identify(self.estimator)
+
+    @property
+    def is_sampler(self) -> bool:
+        return hasattr(self.estimator, "fit_resample")
+
+    @property
+    def uses_trainer(self) -> bool:
+        return getattr(self.estimator, "uses_trainer", False)
+
+    @property
+    def cost(self) -> int:
+        return 30 if self.uses_trainer or self.name == "auto" else 1
+
+    @property
+    def inputs(self) -> Inputs:
+        return getattr(self.estimator, "inputs", "features")
+
+    @property
+    def tunes_itself(self) -> bool:
+        return self.name == "auto"
+
+    @property
+    def imputes(self) -> bool:
+        return any(name.endswith("missing_values") for name in self.estimator.get_params())
+
+    def seeded(self, seed: int) -> Any:
+        """An unfitted copy, with the seed wherever the user left `random_state` open."""
+        estimator = clone(self.estimator)
+        parameters = estimator.get_params().items()
+        open_ = [
+            name for name, value in parameters if name.split("__")[-1] == "random_state" and value is None
+        ]
+        return estimator.set_params(**dict.fromkeys(open_, seed)) if open_ else estimator
