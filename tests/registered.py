@@ -3,13 +3,14 @@
 import pytest
 
 from pdbench.methods import registry
+from pdbench.methods.traits import traits_of
 
 METHODS = [method for kind in registry.KINDS for method in registry.methods(kind).values()]
-ON_TABLES = [method for method in METHODS if getattr(method.cls, "inputs", "features") == "features"]
+ON_TABLES = [method for method in METHODS if traits_of(method.build()).inputs == "features"]
 
 
 def is_network(method):
-    return getattr(method.build(), "uses_trainer", False)
+    return traits_of(method.build()).uses_trainer
 
 
 def small(method, **wanted):
@@ -28,6 +29,6 @@ def small(method, **wanted):
 def each(methods):
     """As test parameters, with the networks left to CI."""
     return [
-        pytest.param(method, id=method.name, marks=[pytest.mark.slow] * is_network(method))
+        pytest.param(method, id=method.name, marks=[pytest.mark.slow] if is_network(method) else [])
         for method in methods
     ]

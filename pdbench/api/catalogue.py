@@ -8,7 +8,9 @@ import pandas as pd
 from pdbench.data import Description, card, dataset_names, describe
 from pdbench.errors import InputError, unknown
 from pdbench.methods import registry
+from pdbench.methods.docstrings import parameter_docs
 from pdbench.methods.space import Range
+from pdbench.methods.traits import traits_of
 from pdbench.recipe.reading import read, recipe_files
 
 KINDS = ("datasets", "steps", "models", "recipes")
@@ -56,11 +58,33 @@ def _summary(kind: str, name: str) -> str:
 
 def _method(method: registry.Method) -> Description:
     facts = {"": method.description, "class": f"{method.cls.__module__}.{method.cls.__qualname__}"}
-    facts |= {"paper": method.paper} if method.paper else {}
+    if method.paper:
+        facts["paper"] = method.paper
     ranges = {name: str(Range.read(written)) for name, written in method.space.items()}
-    defaults = [
-        (name, "null" if value is None else str(value), ranges.get(name, ""))
+    meanings = {name: doc.first_sentence for name, doc in parameter_docs(method.cls).items()}
+    rows = [
+        (name, "null" if value is None else str(value), ranges.get(name, ""), meanings.get(name, ""))
         for name, value in method.parameters.items()
     ]
-    tables = {"Parameters": pd.DataFrame(defaults, columns=["parameter", "default", "searched by tune"])}
-    return Description(f"{method.kind} {method.name}", facts, tables, [])
+    table = pd.DataFrame(rows, columns=["parameter", "default", "searched by tune", "meaning"])
+    return Description(f"{method.kind} {method.name}", facts | _traits(method), {"Parameters": table}, [])
+
+
+def _traits(method: registry.Method) -> dict[str, str]:
+    """The traits that matter to someone who chooses a method, at its default parameters."""
+    estimator = method.build()
+    traits = traits_of(estimator)
+    facts = {"targets": ", ".join(traits.targets) or "any"}
+    if traits.inputs != "features":
+        facts["reads"] = traits.inputs
+    libraries = (*traits.libraries, "keras") if traits.uses_trainer else traits.libraries
+    if libraries:
+        facts["libraries"] = ", ".join(libraries)
+    if traits.cost > 1:
+        facts["time of a fit"] = f"roughly {traits.cost} times a classical model's"
+    if traits.needs_validation:
+        facts["held-out subjects"] = "it sets some training subjects aside"
+    stored_form = traits.stored_step if method.kind == "step" else traits.stored_model
+    if not method.built_in and not hasattr(estimator, "fit_resample"):
+        facts["a bundle"] = "loads without its package" if stored_form else "needs its package"
+    return facts

@@ -38,7 +38,7 @@ class Fitted:
     warnings: tuple[str, ...]
 
 
-class _Everyone(Fold):
+class _AllSubjects(Fold):
     def arrange(self, data: Dataset) -> tuple[Dataset, Dataset]:
         return data, data
 
@@ -71,7 +71,7 @@ class _FinalTask(Task):
 def fit_on_all(entry: Entry, data: Dataset, seed: int, compute: Compute, verbose: bool) -> Fitted | str:
     """The fitted entry, or why the fit failed. Raises InputError for an entry that a bundle cannot hold."""
     checked = np.unique(np.linspace(0, len(data.y) - 1, CHECKED_ROWS).astype(int))
-    fold = _Everyone(repeat=0, number=0, seed=derived_seed(seed), test=checked)
+    fold = _AllSubjects(repeat=0, number=0, seed=derived_seed(seed), test=checked)
     device = compute.device if entry.uses_trainer else "cpu"
     tasks: list[Task] = [_FinalTask(entry, (fold,), 0, device, names=_registered(entry))]
     with Progress(tasks, verbose) as progress, closing(execute(data, tasks, compute, progress)) as work:
@@ -83,9 +83,9 @@ def fit_on_all(entry: Entry, data: Dataset, seed: int, compute: Compute, verbose
 
 
 def _registered(entry: Entry) -> dict[type, str]:
-    """The entry's classes that came from the registry, whatever an estimator given as it is may be called."""
+    """The registered name of each class in the entry. A passed estimator that only shares a name has none."""
     known = registry.methods("step") | registry.methods("model")
-    named = ((type(part.estimator), known.get(part.name)) for part in entry.components)
+    named = ((type(component.estimator), known.get(component.name)) for component in entry.components)
     return {cls: method.name for cls, method in named if method and method.cls is cls}
 
 

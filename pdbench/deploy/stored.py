@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from pdbench.fitting.ensemble import Ensemble
 from pdbench.fitting.pipeline import Pipeline
 from pdbench.parts.fields import Part, Vector
 from pdbench.parts.models import Constant, Kernel, Linear, Neighbours, Trees
@@ -17,7 +18,7 @@ Step = Fill | Rescale | Standardize | Select | Project | Network | Plugin
 
 
 class Blend(Part):
-    """`auto`: each member's pipelines averaged, the members weighted, and the result calibrated."""
+    """An ensemble: each member's pipelines averaged, the members weighted, and the result calibrated."""
 
     kind: Literal["blend"] = "blend"
     members: list[list["StoredPipeline"]]
@@ -41,15 +42,13 @@ class StoredPipeline(Part):
         """Every step and model, an ensemble's too."""
         yield from (*self.steps, self.model)
         if isinstance(self.model, Blend):
-            yield from (part for member in self.model.members for own in member for part in own.parts())
+            yield from (part for member in self.model.members for inner in member for part in inner.parts())
 
     @cached_property
     def pipeline(self) -> Pipeline:
         model: Any = self.model
         if isinstance(model, Blend):
-            from pdbench.fitting.auto import Ensemble
-
-            members = tuple(tuple(own.pipeline for own in member) for member in model.members)
+            members = tuple(tuple(inner.pipeline for inner in member) for member in model.members)
             model = Ensemble(members, model.weights, model.slope, model.intercept)
         return Pipeline(
             self.inputs,

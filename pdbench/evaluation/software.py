@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.identity import source_digest
+from pdbench.methods.traits import nested_traits
 from pdbench.version import __version__
 
 _HASHED = (
@@ -27,11 +28,8 @@ _HASHED = (
     "targets/*",
 )
 _ALWAYS = ("numpy", "scipy", "pandas", "scikit-learn", "imbalanced-learn")
-_BY_METHOD = {
-    "auto": "xgboost",
-    "pso_mlp": "pyswarms",
-    "mrmr": "mrmr-selection",
-}
+_IF_CALLED = ("xgboost",)
+"""An identity does not hash these libraries' code, so their versions count wherever an estimator calls them."""
 _BY_BACKEND = {"tensorflow": ["keras", "tensorflow"], "jax": ["keras", "jax", "jaxlib"]}
 
 
@@ -46,8 +44,10 @@ def libraries(entry: Entry, backend: str) -> dict[str, str]:
         names += _BY_BACKEND[backend]
     if entry.searches:
         names.append("optuna")
-    names += [_BY_METHOD[part.name] for part in entry.components if part.name in _BY_METHOD]
-    names += ["xgboost" for part in entry.components if "xgboost" in part.identity.packages]
+    for component in entry.components:
+        for _, traits in nested_traits(component.estimator):
+            names += traits.libraries
+        names += [name for name in _IF_CALLED if name in component.identity.packages]
     return {name: _version(name) for name in names}
 
 

@@ -1,37 +1,22 @@
 """`auto`: an ensemble that is built and weighted wholly inside the training fold."""
 
 import time
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit, logit, softmax
+from scipy.special import logit, softmax
 
 from pdbench.data import Dataset
 from pdbench.fitting import portfolio
 from pdbench.fitting.component import Component
+from pdbench.fitting.ensemble import Ensemble
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Choice, Pipeline, as_score
 from pdbench.fitting.training_fold import TrainingFold, fit_plainly
 from pdbench.methods.estimator import BinaryClassifier, draw_seed, parameters, portion
+from pdbench.methods.traits import Traits
 from pdbench.models.platt import platt
 from pdbench.stats.subjects import counted_means
-
-
-@dataclass(frozen=True, eq=False)
-class Ensemble:
-    """Each member's fits on the inner folds, averaged; then the members, weighted."""
-
-    members: tuple[tuple[Pipeline, ...], ...]
-    weights: np.ndarray
-    slope: float
-    intercept: float
-
-    reads_datasets = True
-
-    def probability(self, data: Dataset) -> np.ndarray:
-        averages = [np.mean([fitted.probability(data) for fitted in fits], axis=0) for fits in self.members]
-        return expit(self.slope * as_score(self.weights @ np.array(averages)) + self.intercept)
 
 
 def fit_ensemble(entry: Entry, training: TrainingFold) -> Pipeline:
@@ -42,12 +27,16 @@ def fit_ensemble(entry: Entry, training: TrainingFold) -> Pipeline:
         with portion(place, len(members)):
             fits.append(tuple(fit_plainly(member, training.inner)))
     by_subject = np.array(
-        [counted_means(data.subject_index, training.out_of_fold(own), entry.most_recordings) for own in fits]
+        [
+            counted_means(data.subject_index, training.out_of_fold(inner), entry.most_recordings)
+            for inner in fits
+        ]
     )
     aucs = np.array(
-        [data.target.concordance(data.subject_labels, own, training.inner_fold) for own in by_subject]
+        [data.target.concordance(data.subject_labels, scores, training.inner_fold) for scores in by_subject]
     )
-    # Nearly equal weights on a small cohort, where the inner AUCs are mostly noise; nearer to a pick on a large.
+    # Nearly equal weights on a small cohort, where the inner AUCs are mostly noise. On a large cohort
+    # the best member gets most of the weight.
     weights = softmax(aucs * 2 * np.sqrt(data.most_folds))
     blend = weights @ by_subject
     slope, intercept = platt(as_score(blend), data.subject_labels)
@@ -58,7 +47,7 @@ def fit_ensemble(entry: Entry, training: TrainingFold) -> Pipeline:
         data.target.concordance(data.subject_labels, blend, training.inner_fold),
         len(members),
     )
-    warnings = tuple(dict.fromkeys(note for own in fits for fitted in own for note in fitted.warnings))
+    warnings = tuple(dict.fromkeys(note for inner in fits for fitted in inner for note in fitted.warnings))
     ensemble = Ensemble(tuple(fits), weights, slope, float(intercept))
     return Pipeline(entry.inputs, (), ensemble, time.perf_counter() - start, warnings, 0, choice=choice)
 
@@ -72,6 +61,9 @@ class Auto(BinaryClassifier):
     """
 
     random_state: Any = None
+
+    traits = Traits(libraries=("xgboost",), cost=30, tunes_itself=True)
+    fit_entry = staticmethod(fit_ensemble)
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         X, y, _ = self._checked(X, y, None)

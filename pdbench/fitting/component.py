@@ -11,6 +11,7 @@ from pdbench.fitting.identity import Identity, identify
 from pdbench.fitting.views import Inputs
 from pdbench.methods import registry
 from pdbench.methods.space import Range
+from pdbench.methods.traits import Traits, class_traits, nested_traits, traits_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,30 +44,34 @@ class Component:
         return hasattr(self.estimator, "fit_resample")
 
     @property
-    def uses_trainer(self) -> bool:
-        return getattr(self.estimator, "uses_trainer", False)
+    def traits(self) -> Traits:
+        return traits_of(self.estimator)
 
     @property
+    def uses_trainer(self) -> bool:
+        return class_traits(self.estimator).uses_trainer
+
+    @cached_property
     def cost(self) -> int:
-        return 30 if self.uses_trainer or self.name == "auto" else 1
+        return max(traits.cost for _, traits in nested_traits(self.estimator))
 
     @property
     def inputs(self) -> Inputs:
-        return getattr(self.estimator, "inputs", "features")
+        return class_traits(self.estimator).inputs
 
     @property
     def tunes_itself(self) -> bool:
-        return self.name == "auto"
+        return class_traits(self.estimator).tunes_itself
 
     @property
     def imputes(self) -> bool:
         return any(name.endswith("missing_values") for name in self.estimator.get_params())
 
     def seeded(self, seed: int) -> Any:
-        """An unfitted copy, with the seed wherever the user left `random_state` open."""
+        """An unfitted copy, with the seed wherever the user left `random_state` as None."""
         estimator = clone(self.estimator)
         parameters = estimator.get_params().items()
-        open_ = [
+        unseeded = [
             name for name, value in parameters if name.split("__")[-1] == "random_state" and value is None
         ]
-        return estimator.set_params(**dict.fromkeys(open_, seed)) if open_ else estimator
+        return estimator.set_params(**dict.fromkeys(unseeded, seed)) if unseeded else estimator

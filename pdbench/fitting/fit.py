@@ -1,4 +1,4 @@
-"""The one function that fits an entry. It sees only training subjects, and owns every inner split of them."""
+"""The one function that fits an entry. It sees only training subjects, and makes every inner split of them."""
 
 import time
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdbench.fitting import auto, tuning
+from pdbench.fitting import tuning
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Pipeline, as_score, calibrated
 from pdbench.fitting.training_fold import TrainingFold, fit_plainly
@@ -29,8 +29,9 @@ def _gives_scores(entry: Entry) -> bool:
 
 
 def _fit(entry: Entry, trainings: Sequence[TrainingFold]) -> list[Pipeline]:
-    if isinstance(entry.model.estimator, auto.Auto):
-        return [auto.fit_ensemble(entry, training) for training in trainings]
+    # A model with `fit_entry` fits the entry's steps itself, on the inner folds that it needs.
+    if fit_entry := getattr(entry.model.estimator, "fit_entry", None):
+        return [fit_entry(entry, training) for training in trainings]
     return fit_plainly(entry, trainings)
 
 

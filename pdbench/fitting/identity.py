@@ -76,12 +76,12 @@ def _describe(value: Any, packages: set[str]) -> Any:
     if hasattr(value, "get_params") and not inspect.isclass(value):
         return [_describe(type(value), packages), _describe(value.get_params(deep=False), packages)]
     stream = io.BytesIO()
-    _Witness(stream, packages).dump(value)
+    _PackageRecorder(stream, packages).dump(value)
     return hashlib.sha256(stream.getvalue()).hexdigest()
 
 
-class _Witness(cloudpickle.Pickler):
-    """Pickles what cannot be imported, as in a notebook, with its code, and notes each package that it meets."""
+class _PackageRecorder(cloudpickle.Pickler):
+    """A pickler that records the packages it meets. Code that cannot be imported is pickled by value."""
 
     def __init__(self, stream: io.BytesIO, packages: set[str]) -> None:
         super().__init__(stream)

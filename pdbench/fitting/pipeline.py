@@ -16,13 +16,13 @@ class Choice:
 
     values: dict[str, Any]
     inner_auc: float
-    """Its AUC there, which having been chosen makes optimistic."""
+    """Its AUC on the inner folds. It is optimistic, because the choice was made on them."""
     trials: int
 
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
-    """The fitted steps that act on new rows, so not the samplers, and the fitted model."""
+    """The fitted model, and the fitted steps that transform new rows. Samplers are left out."""
 
     inputs: Inputs
     steps: tuple[Any, ...]
@@ -71,7 +71,8 @@ class Pipeline:
         """Which of the data's features the selection steps kept; None if none of them chose among those."""
         if self.inputs not in ("features", "summaries"):
             return None
-        kept, chosen = np.tile(np.arange(features), 1 + (self.inputs == "summaries")), None
+        columns_per_feature = 2 if self.inputs == "summaries" else 1
+        kept, chosen = np.tile(np.arange(features), columns_per_feature), None
         for step in self.steps:
             if hasattr(step, "get_support"):
                 kept = kept[step.get_support()]
@@ -94,5 +95,5 @@ def _keeps_columns(step: Any, count: int) -> bool:
     names = [f"x{place}" for place in range(count)]
     try:
         return list(step.get_feature_names_out(names)) == names
-    except (AttributeError, ValueError):  # it does not say
+    except (AttributeError, ValueError):  # the step does not name its output columns
         return False

@@ -11,6 +11,8 @@ from pdbench.data import Dataset
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
 from pdbench.methods.estimator import BinaryClassifier, Estimator, LabelledRows, draw_seed, parameters
+from pdbench.methods.traits import Traits
+from pdbench.models.boosting import stored_boosted_trees
 from pdbench.models.forests import ExtraTrees
 from pdbench.models.svm import SVM
 
@@ -18,8 +20,16 @@ MOST_SVM_ROWS = 5000  # its time grows with the square of the rows
 SUBJECTS_FOR_BOOSTING = 20  # in the smaller class
 
 
+def _stored_squash(step: "Squash") -> list[Any]:
+    from pdbench.parts import Standardize
+
+    return [Standardize(centre=step.median_, spread=step.spread_, asinh=True)]
+
+
 class Squash(TransformerMixin, Estimator):
-    """asinh((x − median) / spread): near the centre a standard scaler, but jitter's long tails no longer rule."""
+    """asinh((x − median) / spread): linear near the centre, and logarithmic in long tails such as jitter's."""
+
+    traits = Traits(features_out="same", stored_step=_stored_squash)
 
     def fit(self, X: np.ndarray, y: Any = None) -> Self:
         self.median_ = np.median(X, axis=0)
@@ -36,6 +46,8 @@ class Boosted(BinaryClassifier):
     """Shallow boosted trees on a few features each, with the classes weighted alike."""
 
     random_state: Any = None
+
+    traits = Traits(libraries=("xgboost",), stored_model=lambda model: stored_boosted_trees(model.trees_))
 
     def _fit(self, X: np.ndarray, y: np.ndarray, validation: LabelledRows | None) -> None:
         from xgboost import XGBClassifier
@@ -58,13 +70,13 @@ class Boosted(BinaryClassifier):
 
 def members(ensemble: Entry, data: Dataset) -> list[Entry]:
     """Each family on the recordings, and on the subjects' summaries if most subjects have several recordings."""
-    kinds = [ensemble.inputs]
-    takes = np.bincount(data.subject_index).clip(1, ensemble.most_recordings)
-    if ensemble.inputs == "features" and np.median(takes) > 1:
-        kinds.append("summaries")
+    views = [ensemble.inputs]
+    recordings = np.bincount(data.subject_index).clip(1, ensemble.most_recordings)
+    if ensemble.inputs == "features" and np.median(recordings) > 1:
+        views.append("summaries")
     squash, entries = Component("squash", "squash", Squash()), []
-    for kind in kinds:
-        rows = len(data.y) if kind == "features" else len(data.subject_ids)
+    for inputs in views:
+        rows = len(data.y) if inputs == "features" else len(data.subject_ids)
         # A subject's recordings are not independent, so the penalty counts subjects.
         strength = 0.1 * len(data.subject_ids) / rows
         leaf = max(2, round(rows / len(data.subject_ids) / 2), rows // 2000)
@@ -77,8 +89,8 @@ def members(ensemble: Entry, data: Dataset) -> list[Entry]:
         if data.most_folds >= SUBJECTS_FOR_BOOSTING:
             families["boosted"] = Boosted()
         for name, estimator in families.items():
-            label = name if kind == "features" else f"summarize+{name}"
+            label = name if inputs == "features" else f"summarize+{name}"
             steps, model = (*ensemble.steps, squash), Component(name, name, estimator)
-            entry = replace(ensemble, name=label, steps=steps, model=model, inputs=kind)
-            entries.append(entry.imputing() if kind == "summaries" else entry)
+            entry = replace(ensemble, name=label, steps=steps, model=model, inputs=inputs)
+            entries.append(entry.imputing() if inputs == "summaries" else entry)
     return entries

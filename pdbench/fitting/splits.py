@@ -9,15 +9,15 @@ from pdbench.data import Dataset
 INNER_FOLDS = 5
 
 
-def derived_seed(*parts: object) -> int:
-    """A seed that depends on the parts alone, on every machine and with every version of NumPy."""
-    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4]) >> 1
+def derived_seed(*values: object) -> int:
+    """A seed that depends on the values alone, on every machine and with every version of NumPy."""
+    return int.from_bytes(hashlib.sha256(repr(values).encode()).digest()[:4]) >> 1
 
 
 def shuffled(data: Dataset, seed: int) -> np.ndarray:
     """The subjects' positions in a random order, one stratum after another."""
-    lots = np.array([derived_seed(seed, str(subject)) for subject in data.subject_ids])
-    return np.lexsort((lots, data.target.strata(data.cohort)))
+    sort_keys = np.array([derived_seed(seed, str(subject)) for subject in data.subject_ids])
+    return np.lexsort((sort_keys, data.target.strata(data.cohort)))
 
 
 def stratified(data: Dataset, folds: int, seed: int) -> np.ndarray:

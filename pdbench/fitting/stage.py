@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from pdbench.fitting.component import Component
+from pdbench.methods.traits import class_traits
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,18 +28,20 @@ class Stage:
     """Work on these rows that steps share although a parameter differs, such as one ranking for every k."""
 
 
-def advance(part: Component, stages: list[Stage], last: bool = False) -> list[Stage]:
+def advance(component: Component, stages: list[Stage], last: bool = False) -> list[Stage]:
     """Each stage after the step, or after the model if `last`."""
-    estimators = [part.seeded(stage.seed) for stage in stages]
+    estimators = [component.seeded(stage.seed) for stage in stages]
     start = time.perf_counter()
     with warnings.catch_warnings(record=True, action="always") as caught:
-        if fitted := hasattr(part.estimator, "fit_together"):
-            part.estimator.fit_together(
+        if fitted := hasattr(component.estimator, "fit_together"):
+            component.estimator.fit_together(
                 estimators, [(stage.X, stage.y, stage.validation) for stage in stages]
             )
         advanced = [_advance(*pair, fitted, last) for pair in zip(estimators, stages, strict=True)]
     seconds = (time.perf_counter() - start) / len(stages)
-    notes = [f"{part.name}: {item.message}".splitlines()[0] for item in caught if _tells(item)]
+    notes = [
+        f"{component.name}: {warning.message}".splitlines()[0] for warning in caught if _is_about_fit(warning)
+    ]
     return [
         replace(
             stage, seconds=stage.seconds + seconds, warnings=tuple(dict.fromkeys([*stage.warnings, *notes]))
@@ -68,8 +71,8 @@ def _advance(estimator: Any, stage: Stage, fitted: bool, last: bool) -> Stage:
 
 def _extras(estimator: Any, stage: Stage) -> dict[str, Any]:
     """What an estimator asks for beside its training rows."""
-    if getattr(estimator, "needs_validation", False) and stage.validation:
-        return {"validation_data": tuple(part.copy() for part in stage.validation)}
+    if stage.validation and class_traits(estimator).needs_validation:
+        return {"validation_data": tuple(array.copy() for array in stage.validation)}
     if hasattr(estimator, "preparation_ignores"):
         ignored = estimator.preparation_ignores
         key = repr(
@@ -81,6 +84,6 @@ def _extras(estimator: Any, stage: Stage) -> dict[str, Any]:
     return {}
 
 
-def _tells(warning: warnings.WarningMessage) -> bool:
-    """Whether a warning is about the fit, and not about a library's upkeep."""
+def _is_about_fit(warning: warnings.WarningMessage) -> bool:
+    """Whether a warning is about the fit, and not about a deprecation or an open file."""
     return not issubclass(warning.category, DeprecationWarning | PendingDeprecationWarning | ResourceWarning)

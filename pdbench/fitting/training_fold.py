@@ -13,6 +13,7 @@ from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Pipeline
 from pdbench.fitting.stage import Stage, advance
 from pdbench.fitting.views import view
+from pdbench.methods.traits import class_traits
 
 SHARED_BYTES = 2**28  # of transformed rows, kept per training fold for the entries that come later
 
@@ -52,7 +53,7 @@ class TrainingFold:
         return probability
 
     def start(self, entry: Entry, hold_out: bool) -> Stage:
-        rows = partial(view, kind=entry.inputs, most_recordings=entry.most_recordings)
+        rows = partial(view, inputs=entry.inputs, most_recordings=entry.most_recordings)
         if not hold_out:
             return Stage(*rows(self.data), self.seed)
         held_out = self.inner_masks[0]
@@ -71,7 +72,7 @@ Fit = Callable[[Entry, Sequence[TrainingFold]], list[Pipeline]]
 
 def fit_plainly(entry: Entry, trainings: Sequence[TrainingFold]) -> list[Pipeline]:
     """Fit the steps and the model as they are, holding subjects out first if one of them needs that."""
-    hold_out = any(getattr(part.estimator, "needs_validation", False) for part in entry.components)
+    hold_out = any(class_traits(component.estimator).needs_validation for component in entry.components)
     stages = advance(entry.model, apply_steps(entry, trainings, hold_out), last=True)
     return [
         Pipeline(
@@ -80,17 +81,17 @@ def fit_plainly(entry: Entry, trainings: Sequence[TrainingFold]) -> list[Pipelin
             stage.steps[-1],
             stage.seconds,
             stage.warnings,
-            validation_subjects=int((own.inner_fold == 0).sum()) if hold_out else 0,
+            validation_subjects=int((training.inner_fold == 0).sum()) if hold_out else 0,
             most_recordings=entry.most_recordings,
         )
-        for stage, own in zip(stages, trainings, strict=True)
+        for stage, training in zip(stages, trainings, strict=True)
     ]
 
 
 def apply_steps(entry: Entry, trainings: Sequence[TrainingFold], hold_out: bool = False) -> list[Stage]:
     """Each training fold after the entry's steps."""
     key: tuple[Any, ...] = (entry.inputs, entry.most_recordings, hold_out)
-    stages = _shared(trainings, key, lambda: [own.start(entry, hold_out) for own in trainings])
+    stages = _shared(trainings, key, lambda: [training.start(entry, hold_out) for training in trainings])
     for step in entry.steps:
         key = (*key, step.identity.digest)
         stages = _shared(trainings, key, partial(advance, step, stages))

@@ -32,12 +32,12 @@ def search(entry: Entry, training: TrainingFold, fit: Fit) -> tuple[Entry, Choic
         # One inner fold is too few subjects to give up on.
         pruner=optuna.pruners.MedianPruner(n_warmup_steps=1),
     )
-    parts = dict(zip(_prefixes(entry), entry.components, strict=True))
-    study.enqueue_trial(_defaults(parts))
+    components = dict(zip(_prefixes(entry), entry.components, strict=True))
+    study.enqueue_trial(_defaults(components))
     errors: list[Exception] = []
 
     def objective(trial: "Trial") -> float:
-        candidate, scores = _with(entry, parts, _suggest(trial, parts)), []
+        candidate, scores = _with(entry, components, _suggest(trial, components)), []
         for step, (inner, held_out) in enumerate(zip(training.inner, training.inner_masks, strict=True)):
             data, total = training.data.take(held_out), entry.trials * len(training.inner)
             try:
@@ -59,20 +59,22 @@ def search(entry: Entry, training: TrainingFold, fit: Fit) -> tuple[Entry, Choic
     study.optimize(objective, n_trials=entry.trials, timeout=entry.timeout)
     if not any(trial.state == optuna.trial.TrialState.COMPLETE for trial in study.trials):
         raise errors[0]
-    chosen = _suggest(optuna.trial.FixedTrial(study.best_params), parts)
-    return _with(entry, parts, chosen), Choice(chosen, study.best_trial.user_attrs["auc"], len(study.trials))
+    chosen = _suggest(optuna.trial.FixedTrial(study.best_params), components)
+    return _with(entry, components, chosen), Choice(
+        chosen, study.best_trial.user_attrs["auc"], len(study.trials)
+    )
 
 
 def _prefixes(entry: Entry) -> list[str]:
     """What each component's parameters are listed under: its name, with its place if another has it too."""
-    names = [part.name for part in entry.components]
+    names = [component.name for component in entry.components]
     return [name if names.count(name) == 1 else f"{name}{place + 1}" for place, name in enumerate(names)]
 
 
-def _suggest(trial: Any, parts: Mapping[str, Component]) -> dict[str, Any]:
+def _suggest(trial: Any, components: Mapping[str, Component]) -> dict[str, Any]:
     chosen = {}
-    for prefix, part in parts.items():
-        for name, span in part.space.items():
+    for prefix, component in components.items():
+        for name, span in component.space.items():
             key = f"{prefix}.{name}"
             if span.kind == "choice":  # by position, since Optuna takes only plain values
                 chosen[key] = span.values[trial.suggest_categorical(key, range(len(span.values)))]
@@ -83,21 +85,23 @@ def _suggest(trial: Any, parts: Mapping[str, Component]) -> dict[str, Any]:
     return chosen
 
 
-def _defaults(parts: Mapping[str, Component]) -> dict[str, Any]:
+def _defaults(components: Mapping[str, Component]) -> dict[str, Any]:
     """The first trial: each parameter's default, where its range holds that."""
     first = {}
-    for prefix, part in parts.items():
-        for name, span in part.space.items():
-            if span.holds(default := part.estimator.get_params()[name]):
+    for prefix, component in components.items():
+        for name, span in component.space.items():
+            if span.holds(default := component.estimator.get_params()[name]):
                 first[f"{prefix}.{name}"] = span.values.index(default) if span.kind == "choice" else default
     return first
 
 
-def _with(entry: Entry, parts: Mapping[str, Component], chosen: Mapping[str, Any]) -> Entry:
-    components = []
-    for prefix, part in parts.items():
-        values = {name: chosen[f"{prefix}.{name}"] for name in part.space}
-        components.append(
-            replace(part, estimator=clone(part.estimator).set_params(**values), space={}) if values else part
+def _with(entry: Entry, components: Mapping[str, Component], chosen: Mapping[str, Any]) -> Entry:
+    updated = []
+    for prefix, component in components.items():
+        values = {name: chosen[f"{prefix}.{name}"] for name in component.space}
+        updated.append(
+            replace(component, estimator=clone(component.estimator).set_params(**values), space={})
+            if values
+            else component
         )
-    return replace(entry, steps=tuple(components[:-1]), model=components[-1])
+    return replace(entry, steps=tuple(updated[:-1]), model=updated[-1])

@@ -12,24 +12,24 @@ from pdbench.data import Dataset
 Inputs = Literal["features", "summaries", "covariates", "recordings"]
 
 
-def view(data: Dataset, kind: Inputs, most_recordings: int | None) -> tuple[Any, np.ndarray]:
+def view(data: Dataset, inputs: Inputs, most_recordings: int | None) -> tuple[Any, np.ndarray]:
     """The rows and their labels: a row per recording, or with summaries, per subject."""
-    if kind == "summaries":
+    if inputs == "summaries":
         return summaries(_limited(data, most_recordings)), data.subject_labels
-    return data.X if kind == "features" else getattr(data, kind), data.y
+    return data.X if inputs == "features" else getattr(data, inputs), data.y
 
 
-def per_recording(values: np.ndarray, data: Dataset, kind: Inputs) -> np.ndarray:
+def per_recording(values: np.ndarray, data: Dataset, inputs: Inputs) -> np.ndarray:
     """Values for the rows of `view`, as values for the recordings."""
-    return values[data.subject_index] if kind == "summaries" else values
+    return values[data.subject_index] if inputs == "summaries" else values
 
 
 def _limited(data: Dataset, most: int | None) -> Dataset:
-    """At most so many recordings of each subject. Lots come from the values, so the order of rows plays no part."""
+    """At most so many recordings of each subject. They are chosen by a hash of their values, not by row order."""
     if most is None:
         return data
-    lots = np.array([hashlib.sha256(row.tobytes()).digest() for row in data.X])
-    return data.take(lowest_lots(data.subject_index, lots, most))
+    hashes = np.array([hashlib.sha256(row.tobytes()).digest() for row in data.X])
+    return data.take(lowest_lots(data.subject_index, hashes, most))
 
 
 def summaries(data: Dataset) -> np.ndarray:

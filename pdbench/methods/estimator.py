@@ -1,4 +1,4 @@
-"""What pdbench's own steps and models build on: parameters as checked dataclass fields, and two classes."""
+"""The base classes of pdbench's steps and models, whose parameters are checked dataclass fields."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,6 +16,9 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from pdbench.methods.docstrings import inherit_parameter_docs
+from pdbench.methods.traits import Traits
+
 Count = Annotated[int, Field(ge=1)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 NonNegative = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -29,27 +32,27 @@ progress: ContextVar[Callable[[float], None]] = ContextVar("progress", default=l
 
 @contextmanager
 def portion(done: int, total: int) -> Iterator[None]:
-    """Inside, progress is that of one of `total` equal parts of the work, after `done` others."""
-    whole = progress.get()
-    token = progress.set(lambda share: whole((done + share) / total))
+    """Report the progress inside this block as one of `total` equal shares, of which `done` are finished."""
+    report = progress.get()
+    token = progress.set(lambda share: report((done + share) / total))
     try:
         yield
     finally:
         progress.reset(token)
-    whole((done + 1) / total)
+    report((done + 1) / total)
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
 def parameters(cls: T) -> T:
-    """Make a class's annotated fields its scikit-learn parameters."""
+    """Make a class's annotated fields its scikit-learn parameters, and list them all in its docstring."""
     dataclass(eq=False, repr=False, kw_only=True)(cls)
-    return cls
+    return inherit_parameter_docs(cls)
 
 
 class Estimator(BaseEstimator):
     """An estimator whose parameters are checked against their annotations."""
 
-    # Both are named as in scikit-learn's estimators, so that a recipe checks either kind before it runs.
+    # This and `_validate_params` have scikit-learn's names, so a recipe checks all estimators in the same way.
     _parameter_constraints = MappingProxyType[str, Any]({})
 
     def _validate_params(self) -> None:
@@ -59,7 +62,7 @@ class Estimator(BaseEstimator):
                 _adapters(type(self))[name].validate_python(plain, strict=True)  # type: ignore[arg-type]
             except ValidationError as error:
                 wanted = ", or ".join(
-                    dict.fromkeys(one["msg"].removeprefix("Input ") for one in error.errors())
+                    dict.fromkeys(problem["msg"].removeprefix("Input ") for problem in error.errors())
                 )
                 raise ValueError(f"{name} {wanted}, not {value!r}.") from None
 
@@ -77,10 +80,10 @@ def draw_seed(random_state: Any) -> int:
 class BinaryClassifier(ClassifierMixin, Estimator):
     """A classifier of two classes. A subclass fills `_fit` and `_logit`.
 
-    One that sets `needs_validation` is given the rows of held-out subjects as `validation_data`.
+    One with the trait `needs_validation` is given the rows of held-out subjects as `validation_data`.
     """
 
-    needs_validation = False
+    traits = Traits(targets=("binary",))
 
     def fit(self, X: Any, y: Any, validation_data: LabelledRows | None = None) -> Self:
         self._fit(*self._checked(X, y, validation_data))
@@ -111,8 +114,10 @@ class BinaryClassifier(ClassifierMixin, Estimator):
         self._validate_params()
         X, y = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(y)
-        if (kind := type_of_target(y)) != "binary":
-            raise ValueError(f"Only binary classification is supported. The type of the target is {kind}.")
+        if (target_type := type_of_target(y)) != "binary":
+            raise ValueError(
+                f"Only binary classification is supported. The type of the target is {target_type}."
+            )
         self.classes_, labels = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise ValueError("The training rows hold only one class.")

@@ -1,4 +1,4 @@
-"""The bridge from a scikit-learn estimator to the trainer, shared by the networks and the autoencoder."""
+"""The base class of estimators that use the trainer: the networks and the autoencoder."""
 
 from collections.abc import Sequence
 from dataclasses import fields
@@ -7,7 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from pdbench.methods.estimator import Count, Estimator, LabelledRows, Positive, Share, parameters, progress
+from pdbench.methods.traits import Traits
 from pdbench.neural.plan import Job, Settings, Trained
+
+NETWORK_COST = 30
 
 
 @parameters
@@ -21,7 +24,7 @@ class NetworkEstimator(Estimator):
     beta_2: Share = 0.999
     random_state: Any = None
 
-    uses_trainer = True
+    traits = Traits(uses_trainer=True, cost=NETWORK_COST)
 
     def fit(self, X: Any, y: Any = None, validation_data: LabelledRows | None = None) -> Self:
         self.fit_together([self], [(X, y, validation_data)])
@@ -32,7 +35,7 @@ class NetworkEstimator(Estimator):
         estimators: Sequence["NetworkEstimator"], data: Sequence[tuple[Any, Any, LabelledRows | None]]
     ) -> None:
         """Fit estimators that differ only in their seed, each on its own (X, y, validation data)."""
-        jobs = [estimator._job(*own) for estimator, own in zip(estimators, data, strict=True)]
+        jobs = [estimator._job(*rows) for estimator, rows in zip(estimators, data, strict=True)]
         given = [item.name for item in fields(Settings) if hasattr(estimators[0], item.name)]
         settings = Settings(**{name: getattr(estimators[0], name) for name in given})
         for estimator, trained in zip(estimators, train(jobs, settings), strict=True):

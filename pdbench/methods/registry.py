@@ -1,6 +1,5 @@
 """The steps and models that a recipe can name: pdbench's own, and other packages'."""
 
-import inspect
 import pkgutil
 import re
 import sys
@@ -12,6 +11,7 @@ from importlib.metadata import entry_points
 from typing import Any, Literal, TypeVar
 
 from pdbench.errors import InputError, unknown
+from pdbench.methods.docstrings import introduction
 
 Kind = Literal["step", "model"]
 Registered = TypeVar("Registered", bound=type | str)
@@ -32,7 +32,7 @@ class Method:
     """Where pdbench's defaults differ from the class's."""
     about: str = ""
     paper: str = ""
-    own_space: Space | None = None
+    registered_space: Space | None = None
     built_in: bool = False
     """Whether pdbench itself registered it, and so knows what it does."""
 
@@ -47,7 +47,7 @@ class Method:
 
     @property
     def description(self) -> str:
-        return self.about or inspect.cleandoc(self.cls.__doc__ or "")
+        return self.about or introduction(self.cls)
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -57,7 +57,7 @@ class Method:
     @property
     def space(self) -> Space:
         """The parameters that `tune` searches, written as in a recipe: the registration's, or the class's."""
-        return self.own_space or getattr(self.cls, "search_space", {})
+        return self.registered_space or getattr(self.cls, "search_space", {})
 
     def build(self, **parameters: Any) -> Any:
         """An unfitted estimator."""
@@ -98,6 +98,17 @@ def method(kind: Kind, name: str) -> Method:
     raise InputError(unknown(kind, name, known))
 
 
+def discover() -> None:
+    """Import the files of pdbench's own methods, so that their names and traits are known."""
+    for kind in KINDS:
+        _discover(kind)
+
+
+def origin(target: type | str) -> str:
+    """A class as `module:Class`."""
+    return target if isinstance(target, str) else f"{target.__module__}:{target.__qualname__}"
+
+
 def _registrar(
     kind: Kind, name: str, defaults: dict[str, Any], about: str, paper: str, space: Space | None
 ) -> Callable[..., Any]:
@@ -107,19 +118,15 @@ def _registrar(
     def register(target: Registered) -> Registered:
         taken = _methods.get(name)
         # A notebook cell that is run again defines its class anew.
-        if taken and _origin(taken.target) != _origin(target):
+        if taken and origin(taken.target) != origin(target):
             raise InputError(
-                f"{_origin(taken.target)} and {_origin(target)} are both named {name!r}: give yours another name."
+                f"{origin(taken.target)} and {origin(target)} are both named {name!r}: give yours another name."
             )
         built_in = sys._getframe(1).f_globals.get("__name__", "").startswith("pdbench.")
         _methods[name] = Method(kind, name, target, defaults, about, paper, space, built_in)
         return target
 
     return register
-
-
-def _origin(target: type | str) -> str:
-    return target if isinstance(target, str) else f"{target.__module__}:{target.__qualname__}"
 
 
 @cache

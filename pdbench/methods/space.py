@@ -27,14 +27,13 @@ class Range:
             return cls(kind, values)
         numbers = (int,) if kind == "int" else (int, float)
         if len(values) != 2 or not all(type(value) in numbers and math.isfinite(value) for value in values):
-            whole = "whole " * (kind == "int")
+            wanted = "whole numbers" if kind == "int" else "numbers"
             raise ValueError(
-                f"{kind} takes two {whole}numbers, the lowest and the highest, as in {{{kind}: [2, 8]}}."
+                f"{kind} takes two {wanted}, the lowest and the highest, as in {{{kind}: [2, 8]}}."
             )
         if values[0] >= values[1] or (kind == "log" and values[0] <= 0):
-            raise ValueError(
-                f"{kind} takes the lower number first" + ", and both above 0" * (kind == "log") + "."
-            )
+            condition = ", and both above 0" if kind == "log" else ""
+            raise ValueError(f"{kind} takes the lower number first{condition}.")
         return cls(kind, values if kind == "int" else tuple(map(float, values)))
 
     def holds(self, value: Any) -> bool:

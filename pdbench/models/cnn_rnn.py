@@ -9,6 +9,7 @@ from pdbench.audio import recurrence
 from pdbench.methods.estimator import Count, LabelledRows, NonNegative, Share, parameters
 from pdbench.methods.papers import FUJITA
 from pdbench.methods.registry import register_model
+from pdbench.methods.traits import Traits
 from pdbench.models.network import DROPOUT, NetworkClassifier
 from pdbench.neural.plan import Architecture, Block, Job
 
@@ -36,7 +37,7 @@ class CNNRNN(NetworkClassifier):
     weight_decay: NonNegative = 0.01
     oversample: bool = True
 
-    inputs = "recordings"
+    traits = Traits(inputs="recordings")
     optimizer = "radam"
 
     def decision_function(self, X: Any) -> np.ndarray:
@@ -52,7 +53,7 @@ class CNNRNN(NetworkClassifier):
         return [*CONVOLUTIONS, *[Block(self.cell, self.units, self.activation)] * self.layers, DROPOUT]
 
     def _job(self, X: Any, y: Any, validation: LabelledRows | None) -> Job:
-        # A table's job checks the labels and counts the rows, for which any one column will do.
+        # The base class checks the labels and counts the rows, so give it a table with one column of zeros.
         stand_in = validation and (np.zeros((len(validation[0]), 1)), validation[1])
         X, job = _items(X), super()._job(np.zeros((len(X), 1)), y, stand_in)
         del self.n_features_in_
@@ -66,7 +67,7 @@ class CNNRNN(NetworkClassifier):
 def oversampled(X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> LabelledRows:
     """The recordings, then copies of the smaller class's until the classes are equal.
 
-    A copy starts 2 s in and wraps round. No recording gets a second, 4 s in, before each has one.
+    A copy starts 2 s in and wraps round. Once every recording has a copy, further copies start 4 s in, and so on.
     """
     counts = np.bincount(y)
     smaller = rng.permutation(np.flatnonzero(y == counts.argmin()))

@@ -1,4 +1,4 @@
-"""scikit-learn's forests, tree for tree, without their time in Python.
+"""scikit-learn's forests: the same trees, with less overhead in Python.
 
 On a small table, nine tenths of a stock forest's time goes to cloning, seeding and checking the input of each tree.
 """
@@ -14,13 +14,20 @@ from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from pdbench.methods.docstrings import inherit_parameter_docs
 from pdbench.methods.papers import NASSER
 from pdbench.methods.registry import Space, register_model
+from pdbench.methods.traits import Traits, declare_traits
+from pdbench.models.decision_tree import stored_trees
 
 SPACE: Space = {"min_samples_leaf": {"int": [1, 20]}, "max_features": {"choice": ["sqrt", "log2", 0.3]}}
 # With any other parameter off its default, the stock code does all the work.
 _COVERED = {"bootstrap", "class_weight", "criterion", "max_depth", "max_features", "min_samples_leaf"}
 _COVERED |= {"min_samples_split", "n_estimators", "random_state"}
+
+_TRAITS = Traits(targets=("binary",), stored_model=lambda forest: stored_trees(forest.estimators_))
+declare_traits(RandomForestClassifier, _TRAITS)
+declare_traits(ExtraTreesClassifier, _TRAITS)
 
 
 class _OneLoop:
@@ -51,7 +58,8 @@ class _OneLoop:
         if self.n_outputs_ > 1 or self.n_jobs or not _is_finite(X):
             return super().predict_proba(X)  # type: ignore[misc]
         X = validate_data(self, X, dtype=np.float32, reset=False)
-        return sum(own.tree_.value[own.tree_.apply(X), 0] for own in self.estimators_) / len(self.estimators_)
+        trees = [estimator.tree_ for estimator in self.estimators_]
+        return sum(tree.value[tree.apply(X), 0] for tree in trees) / len(trees)
 
 
 def _is_finite(X: Any) -> bool:
@@ -98,10 +106,12 @@ def _trees(forest: Any, X: np.ndarray, y: np.ndarray) -> Iterator[Any]:
 
 
 @register_model("random_forest", paper=NASSER, space=SPACE)
+@inherit_parameter_docs
 class RandomForest(_OneLoop, RandomForestClassifier):
     """A random forest."""
 
 
 @register_model("extra_trees", space=SPACE)
+@inherit_parameter_docs
 class ExtraTrees(_OneLoop, ExtraTreesClassifier):
     """Extremely randomised trees."""

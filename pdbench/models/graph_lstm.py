@@ -50,7 +50,7 @@ class GraphLSTM(Recurrent):
 
 
 def _distances(X: np.ndarray) -> np.ndarray:
-    """2 − |correlation| between features: never 0, which SciPy reads as no edge, but on the diagonal."""
+    """2 − |correlation| between features: it is 0, which SciPy reads as no edge, only on the diagonal."""
     with np.errstate(invalid="ignore", divide="ignore"):
         distances = 2 - np.abs(np.nan_to_num(np.corrcoef(X, rowvar=False)))
     np.fill_diagonal(distances, 0)

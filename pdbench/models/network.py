@@ -9,10 +9,24 @@ from pdbench.methods.estimator import BinaryClassifier, Count, LabelledRows, Sha
 from pdbench.methods.network_estimator import NetworkEstimator
 from pdbench.methods.papers import REHMAN
 from pdbench.methods.registry import register_model
+from pdbench.methods.traits import Traits
 from pdbench.neural.plan import Architecture, Block, Job
 
 DROPOUT = Block("dropout")
 OUTPUT = Block("dense", 1, "linear")
+MOST_WEIGHT_UPDATES = 1e12  # rows × epochs × units², which is hours of one core
+
+
+def too_many_updates(network: "NetworkClassifier", rows: int, features: int | None) -> tuple[str, str] | None:
+    if rows * float(network.epochs) * float(network.units) ** 2 > MOST_WEIGHT_UPDATES:
+        return f"{network.epochs} epochs of {rows:,} rows at this size", "use fewer epochs or units"
+    return None
+
+
+def _stored(network: "NetworkClassifier") -> list[Any]:
+    from pdbench.parts import Network
+
+    return [Network.of(network.network_)]
 
 
 @parameters
@@ -29,8 +43,10 @@ class NetworkClassifier(NetworkEstimator, BinaryClassifier):
     )
 
     @property
-    def needs_validation(self) -> bool:  # type: ignore[override]
-        return self.patience is not None
+    def traits(self) -> Traits:  # type: ignore[override]
+        return Traits(
+            needs_validation=self.patience is not None, too_large=too_many_updates, stored_model=_stored
+        )
 
     def _blocks(self) -> list[Block]:
         raise NotImplementedError
@@ -40,7 +56,7 @@ class NetworkClassifier(NetworkEstimator, BinaryClassifier):
 
     def _job(self, X: Any, y: Any, validation: LabelledRows | None) -> Job:
         X, y, validation = self._checked(X, y, validation)
-        if self.needs_validation and validation is None:
+        if self.patience is not None and validation is None:
             raise ValueError(
                 "patience needs validation_data=(X, y): the rows of subjects held out of training."
             )

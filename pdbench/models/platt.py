@@ -9,6 +9,7 @@ from sklearn.base import clone
 from sklearn.utils.class_weight import compute_sample_weight
 
 from pdbench.methods.estimator import BinaryClassifier, LabelledRows, parameters
+from pdbench.methods.traits import Traits, traits_of
 
 
 def platt(
@@ -34,12 +35,33 @@ def platt(
     return float(np.exp(best[0])), float(best[1])
 
 
+def _stored(model: "PlattClassifier") -> list[Any]:
+    """The scorer's stored form, with the sigmoid's slope multiplied into its weights."""
+    from pdbench.parts import Kernel, Linear
+
+    scorer = model.scorer_
+    if stored_model := traits_of(scorer).stored_model:
+        *steps, last = stored_model(scorer)
+    elif hasattr(scorer, "coef_"):
+        steps, last = [], Linear(weights=np.ravel(scorer.coef_), intercept=np.ravel(scorer.intercept_)[0])
+    else:
+        raise TypeError(f"{type(scorer).__name__} is not linear, and has no stored form")
+    if not isinstance(last, Linear | Kernel):
+        raise TypeError(
+            f"{type(scorer).__name__} gives only scores, so it must be stored as Linear or Kernel"
+        )
+    scaled = {"weights": model.slope_ * last.weights, "intercept": model.slope_ * last.intercept}
+    return [*steps, last.model_copy(update=scaled)]
+
+
 class PlattClassifier(BinaryClassifier):
     """A subclass fills `_scorer`. A sigmoid turns its scores into probabilities, with 0.5 at its own boundary.
 
     The slope comes from `validation_data`, or else from the training rows. pdbench's fit function replaces it
     with one from inner subject folds.
     """
+
+    traits = Traits(stored_model=_stored)
 
     def _scorer(self) -> Any:
         raise NotImplementedError

@@ -19,9 +19,10 @@ from pdbench.methods.estimator import (
     parameters,
     progress,
 )
-from pdbench.methods.network_estimator import train
+from pdbench.methods.network_estimator import NETWORK_COST, train
 from pdbench.methods.papers import HALDAR
 from pdbench.methods.registry import register_model
+from pdbench.methods.traits import Traits
 from pdbench.models.network import OUTPUT
 from pdbench.neural.plan import Architecture, Block, Job, Settings
 
@@ -50,8 +51,13 @@ class SwarmMLP(BinaryClassifier):
     random_state: Any = None
 
     @property
-    def uses_trainer(self) -> bool:
-        return bool(self.finetune)
+    def traits(self) -> Traits:  # type: ignore[override]
+        return Traits(
+            libraries=("pyswarms",),
+            uses_trainer=bool(self.finetune),
+            cost=NETWORK_COST if self.finetune else 1,
+            stored_model=_stored,
+        )
 
     def _fit(self, X: np.ndarray, y: np.ndarray, validation: LabelledRows | None) -> None:
         seed = draw_seed(self.random_state)
@@ -87,6 +93,13 @@ class SwarmMLP(BinaryClassifier):
     def _logit(self, X: np.ndarray) -> np.ndarray:
         kernel, bias, output_kernel, output_bias = self.weights_
         return (np.tanh(X @ kernel + bias) @ output_kernel + output_bias)[:, 0]
+
+
+def _stored(model: SwarmMLP) -> list[Any]:
+    from pdbench.parts import Linear
+
+    kernel, bias, output_kernel, output_bias = model.weights_
+    return [Linear(weights=output_kernel[:, 0], intercept=output_bias[0], hidden=(kernel, bias))]
 
 
 def swarm_loss(position: np.ndarray, columns: np.ndarray, y: np.ndarray, units: int) -> np.ndarray:

@@ -3,8 +3,17 @@
 from pdbench.methods.estimator import Count, Share, parameters
 from pdbench.methods.papers import REHMAN
 from pdbench.methods.registry import register_model
-from pdbench.models.network import DROPOUT, NetworkClassifier
+from pdbench.methods.traits import Traits
+from pdbench.models.network import DROPOUT, NetworkClassifier, too_many_updates
 from pdbench.neural.plan import Block, Layout
+
+MOST_TIME_STEPS = 200
+
+
+def _too_large(network: "Recurrent", rows: int, features: int | None) -> tuple[str, str] | None:
+    if network.layout == "sequence" and features is not None and features > MOST_TIME_STEPS:
+        return f"it takes a time step for each of {features:,} features", "select some with mrmr"
+    return too_many_updates(network, rows, features)
 
 
 @parameters
@@ -14,8 +23,11 @@ class Recurrent(NetworkClassifier):
     layout: Layout = "vector"
     layers: Count = 1
 
+    traits = Traits(too_large=_too_large)
+
 
 @register_model("lstm", paper=REHMAN)
+@parameters
 class LSTM(Recurrent):
     """A long short-term memory network."""
 
@@ -24,6 +36,7 @@ class LSTM(Recurrent):
 
 
 @register_model("bilstm", paper=REHMAN)
+@parameters
 class BiLSTM(Recurrent):
     """A bidirectional LSTM, with `units` in each direction."""
 
@@ -32,6 +45,7 @@ class BiLSTM(Recurrent):
 
 
 @register_model("gru", paper=REHMAN)
+@parameters
 class GRU(Recurrent):
     """A network of gated recurrent units."""
 
@@ -67,6 +81,7 @@ class LSTMGRU(Hybrid):
 
 
 @register_model("bilstm_gru", paper=REHMAN)
+@parameters
 class BiLSTMGRU(Hybrid):
     """A hybrid: two bidirectional LSTM layers, dropout, a GRU, two dense layers."""
 
@@ -75,6 +90,7 @@ class BiLSTMGRU(Hybrid):
 
 
 @register_model("lstm_bilstm", paper=REHMAN)
+@parameters
 class LSTMBiLSTM(Hybrid):
     """A hybrid: two LSTM layers, dropout, a bidirectional LSTM, two dense layers."""
 

@@ -22,9 +22,9 @@ _NETWORKS = "networks"
 
 
 def compile_stacked(function: Callable[..., Any], count: int) -> Callable[..., Any]:
-    """Compile `function(own, shared)` with XLA for `count` networks at once.
+    """Compile `function(per_network, shared)` with XLA for `count` networks at once.
 
-    Each array in `own`, and in the result, gains a leading axis with a place per network.
+    Each array in `per_network`, and in the result, gains a leading axis with a place per network.
     """
     # A partial, since TensorFlow takes closures that share their code for one function traced too often.
     alone = partial(_alone, function)
@@ -32,16 +32,18 @@ def compile_stacked(function: Callable[..., Any], count: int) -> Callable[..., A
         return tf.function(alone, jit_compile=True, autograph=False)
     compiled = jax.jit(alone if count == 1 else jax.vmap(function, in_axes=(0, None), axis_name=_NETWORKS))
 
-    def in_float32(own: Any, shared: Any) -> Any:
+    def in_float32(per_network: Any, shared: Any) -> Any:
         # On a GPU, JAX would otherwise multiply matrices with a 10-bit mantissa.
         with jax.default_matmul_precision("highest"):
-            return compiled(own, shared)
+            return compiled(per_network, shared)
 
     return in_float32
 
 
-def _alone(function: Callable[..., Any], own: Any, shared: Any) -> Any:
-    result = function(keras.tree.map_structure(lambda array: keras.ops.squeeze(array, 0), own), shared)
+def _alone(function: Callable[..., Any], per_network: Any, shared: Any) -> Any:
+    result = function(
+        keras.tree.map_structure(lambda array: keras.ops.squeeze(array, 0), per_network), shared
+    )
     return keras.tree.map_structure(lambda array: keras.ops.expand_dims(array, 0), result)
 
 
@@ -58,7 +60,7 @@ def gradient(function: Callable[[Any], tuple[Any, Any]], weights: Any) -> tuple[
 def with_gradient(
     forward: Callable[..., tuple[Any, Any]], backward: Callable[..., list[Any]], inputs: list[Any], data: Any
 ) -> Any:
-    """The first result of `forward(inputs, data)`, with a gradient of our own by the inputs.
+    """The first result of `forward(inputs, data)`, with a custom gradient by the inputs.
 
     That is `backward(inputs, data, kept, upstream)`, where `kept` is the second result.
     """

@@ -22,15 +22,17 @@ def epochs(job: Job, settings: Settings, steps: int, width: int) -> Iterator[dic
     The real steps do not depend on the padding, so a fold trains alike alone and beside longer ones.
     """
     rng = np.random.default_rng([job.seed, 1])
-    own = -(-len(job.X) // width)
+    real_steps = -(-len(job.X) // width)
     for epoch in range(settings.epochs):
         order, seed, size = np.full(steps * width, -1), np.zeros(steps, np.int32), np.zeros(steps, np.float32)
         order[: len(job.X)] = rng.permutation(len(job.X))
-        seed[:own] = rng.integers(2**30, size=own)
-        t = epoch * own + np.arange(1, own + 1)
-        size[:own] = settings.learning_rate * np.sqrt(1 - settings.beta_2**t) / (1 - settings.beta_1**t)
+        seed[:real_steps] = rng.integers(2**30, size=real_steps)
+        t = epoch * real_steps + np.arange(1, real_steps + 1)
+        size[:real_steps] = (
+            settings.learning_rate * np.sqrt(1 - settings.beta_2**t) / (1 - settings.beta_1**t)
+        )
         if settings.optimizer == "radam":
-            size = padded(_rectified(size[:own], t, settings), steps)
+            size = padded(_rectified(size[:real_steps], t, settings), steps)
         yield {"order": order.reshape(steps, width), "seed": seed, "size": size}
 
 
@@ -64,8 +66,8 @@ def gather(
         batches["x"] = job.X[order].astype(np.float32, copy=False)
     result: dict[str, Any] = {name: padded(values, length) for name, values in batches.items()}
     if room is not None:
-        (rows,) = order  # one step is work enough for a call
-        result["x"] = {name: part[None] for name, part in packed(job.X, rows[rows >= 0], room).items()}
+        (rows,) = order  # with recordings, a call runs one step
+        result["x"] = {name: array[None] for name, array in packed(job.X, rows[rows >= 0], room).items()}
     return result
 
 

@@ -34,8 +34,8 @@ def convolve_and_pool(x: Any, matrix: Any, bias: Any) -> Any:
     count, side, _, channels = x.shape
     half = side // 2
     pairs = ops.reshape(ops.pad(x, [[0, 0], [1, 1], [1, 1], [0, 0]]), (count, half + 1, 2, half + 1, -1))
-    parts = [pairs[:, i : i + half, row, j : j + half] for i in (0, 1) for row in (0, 1) for j in (0, 1)]
-    patches = ops.reshape(ops.concatenate(parts, axis=-1), (-1, 16 * channels))
+    slices = [pairs[:, i : i + half, row, j : j + half] for i in (0, 1) for row in (0, 1) for j in (0, 1)]
+    patches = ops.reshape(ops.concatenate(slices, axis=-1), (-1, 16 * channels))
     a, b, c, d = ops.split(ops.matmul(patches, matrix), 4, axis=1)
     pooled = ops.maximum(ops.maximum(a, b), ops.maximum(c, d))
     return ops.reshape(ops.relu(pooled + bias), (count, half, half, -1))

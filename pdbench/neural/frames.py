@@ -44,7 +44,7 @@ class FrameNetwork(layers.Layer):
     def call(self, x: dict[str, Any], context: dict[str, Any]) -> Any:
         """Each recording's logit; in training, their loss."""
         first, *others = self.scans
-        weights = [part for layer in self.convolutions for part in (layer.matrix(), layer.bias)]
+        weights = [array for layer in self.convolutions for array in (layer.matrix(), layer.bias)]
         weights = list(map(ops.convert_to_tensor, [*weights, first.kernel, first.bias]))
         lengths = ops.cast(ops.sum(x["real"], axis=0), "int32")
         longest = backend.most(ops.max(lengths))
@@ -111,9 +111,11 @@ def _project_gradient(weights: list[Any], x: dict[str, Any], _kept: Any, upstrea
         row = ops.sum(ops.cast(frame[:, None] >= ends[:-1], "int32"), axis=1)
         real = frame < ends[-1]
         place = ops.where(real, (frame - ops.take(starts, row)) * ends.shape[0] + row, 0)
-        own = ops.take(upstream, place, axis=0) * ops.cast(real, "float32")[:, None]
+        by_frame = ops.take(upstream, place, axis=0) * ops.cast(real, "float32")[:, None]
         pictures = ops.take(chunks, index, axis=0)
-        parts, _ = backend.gradient(lambda weights: (ops.sum(_encode(weights, pictures) * own), ()), weights)
-        return [before + part for before, part in zip(total, parts, strict=True)]
+        gradients, _ = backend.gradient(
+            lambda weights: (ops.sum(_encode(weights, pictures) * by_frame), ()), weights
+        )
+        return [before + gradient for before, gradient in zip(total, gradients, strict=True)]
 
     return ops.fori_loop(0, count, add, [ops.zeros(array.shape) for array in weights])

@@ -37,13 +37,13 @@ class GraphPass(keras.layers.Layer):
             states, recurrent_sum, kept_sum = state
             node, predecessor, first = ops.unstack(ops.take(walk, step, axis=0))
             h, c = ops.split(ops.take(states, predecessor, axis=0), 2, axis=-1)
-            own = ops.matmul(ops.take(inputs, step, axis=0), kernel) + bias
+            projected = ops.matmul(ops.take(inputs, step, axis=0), kernel) + bias
             incoming = ops.matmul(h, recurrent)
-            forget = ops.sigmoid((own + incoming)[:, units : 2 * units])
+            forget = ops.sigmoid((projected + incoming)[:, units : 2 * units])
             carried = 1 - ops.cast(first, "float32")
             recurrent_sum = carried * recurrent_sum + incoming
             kept_sum = carried * kept_sum + forget * c
-            i, _, u, o = ops.split(own + recurrent_sum, 4, axis=-1)
+            i, _, u, o = ops.split(projected + recurrent_sum, 4, axis=-1)
             c = ops.sigmoid(i) * ops.tanh(u) + kept_sum
             # Only a node's last step has seen all its predecessors; it overwrites the earlier ones.
             new = ops.concatenate([ops.sigmoid(o) * ops.tanh(c), c], axis=-1)

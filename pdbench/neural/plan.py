@@ -30,7 +30,7 @@ class Architecture:
     layout: Layout | Literal["frames"] = "vector"
     """With `frames`, a row is a recording: any number of uint8 pictures, each `inputs` wide and high."""
     decoder: tuple[Block, ...] = ()
-    """An autoencoder's way back from the code to the input."""
+    """An autoencoder's layers from the code to the reconstructed input."""
 
 
 @dataclass(frozen=True)

@@ -35,8 +35,8 @@ def stepper(architecture: Architecture, count: int, optimizer: str = "adam") -> 
         rule = _radam if optimizer == "radam" else _adam
         return [rule(w, m, v, size) for w, m, v in zip(weights, first, second, strict=True)]
 
-    def run(own: Any, shared: Any) -> Any:
-        (weights, first, second), batches, graph = own
+    def run(per_network: Any, shared: Any) -> Any:
+        (weights, first, second), batches, graph = per_network
         steps, rates = shared
 
         def step(index: Any, state: Any) -> Any:
@@ -73,8 +73,8 @@ def forward(architecture: Architecture, count: int) -> Callable[..., Any]:
     network = template(architecture)
     trainable = len(network.trainable_variables)
 
-    def run(own: Any, _: Any) -> Any:
-        weights, x, graph = own
+    def run(per_network: Any, _: Any) -> Any:
+        weights, x, graph = per_network
         return network.stateless_call(weights[:trainable], weights[trainable:], x, context={"graph": graph})[
             0
         ]

@@ -57,7 +57,7 @@ class Scan(keras.layers.Layer):
     def _backward(self, given: list[Any], length: Any, kept: list[Any], upstream: Any) -> list[Any]:
         recurrent, projected = given
 
-        def retreat(done: Any, carry: Any) -> Any:
+        def step_back(done: Any, carry: Any) -> Any:
             by_recurrent, by_projected, by_state = carry
             t = length - 1 - done
             by_state = [by_state[0] + ops.take(upstream, t, axis=0), *by_state[1:]]
@@ -66,11 +66,15 @@ class Scan(keras.layers.Layer):
                 return sum(ops.sum(s * by) for s, by in zip(self.step(*inputs), by_state, strict=True)), ()
 
             inputs = [recurrent, *(ops.take(array, t, axis=0) for array in (projected, *kept))]
-            (own, by_input, *by_earlier), _ = backend.gradient(weighted, inputs)
-            return by_recurrent + own, ops.slice_update(by_projected, [t, 0, 0], by_input[None]), by_earlier
+            (by_kernel, by_input, *by_earlier), _ = backend.gradient(weighted, inputs)
+            return (
+                by_recurrent + by_kernel,
+                ops.slice_update(by_projected, [t, 0, 0], by_input[None]),
+                by_earlier,
+            )
 
         start = ops.zeros(recurrent.shape), ops.zeros(projected.shape), [ops.zeros(k.shape[1:]) for k in kept]
-        return list(ops.fori_loop(0, length, retreat, start)[:2])
+        return list(ops.fori_loop(0, length, step_back, start)[:2])
 
 
 class LSTMScan(Scan):

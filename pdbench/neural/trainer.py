@@ -1,4 +1,4 @@
-"""The one trainer. It follows `keras.Model.fit` with Adam step for step, without its time in Python."""
+"""The one trainer. It follows `keras.Model.fit` with Adam step for step, with less overhead in Python."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -56,10 +56,10 @@ def _train(jobs: list[Job], settings: Settings, progress: Callable[[float], None
         steps, losses = len(plans[0]["size"]), []
         for start in range(0, steps, length):
             count = min(length, steps - start)
-            own = [
+            gathered = [
                 batches.gather(job, plan, start, length, room) for job, plan in zip(jobs, plans, strict=True)
             ]
-            state, loss = run((state, _merge(own, np.stack), graphs), (np.array(count, np.int32), rates))
+            state, loss = run((state, _merge(gathered, np.stack), graphs), (np.array(count, np.int32), rates))
             losses.append(np.asarray(loss)[:, :count])
             progress((epoch + (start + count) / per_epoch) / settings.epochs)
         for history, job, plan, loss in zip(histories, jobs, plans, np.hstack(losses), strict=True):
@@ -153,22 +153,22 @@ def _validate(jobs: list[Job], weights: list[Any], graphs: np.ndarray) -> list[f
 def _outputs(
     architecture: Architecture, weights: list[Any], tables: list[np.ndarray], graphs: np.ndarray
 ) -> list[np.ndarray]:
-    run, parts = programs.forward(architecture, len(tables)), []
+    run, outputs = programs.forward(architecture, len(tables)), []
     room = batches.room_for(tables, FORWARD_RECORDINGS) if architecture.layout == "frames" else None
     rows = room.rows if room else FORWARD_ROWS
     for start in range(0, max(map(len, tables)), rows):
         if room:
-            own = [batches.packed(X, np.arange(start, min(start + rows, len(X))), room) for X in tables]
-            x: Any = _merge(own, np.stack)
+            packed = [batches.packed(X, np.arange(start, min(start + rows, len(X))), room) for X in tables]
+            x: Any = _merge(packed, np.stack)
         else:
             x = np.stack([batches.padded(X[start : start + rows], rows) for X in tables], dtype=np.float32)
-        parts.append(np.asarray(run((weights, x, graphs), ())))
-    return [own[: len(X)].astype(np.float64) for own, X in zip(np.hstack(parts), tables, strict=True)]
+        outputs.append(np.asarray(run((weights, x, graphs), ())))
+    return [padded[: len(X)].astype(np.float64) for padded, X in zip(np.hstack(outputs), tables, strict=True)]
 
 
 def _graphs(networks: Sequence[Job | Trained]) -> np.ndarray:
     return np.stack([np.zeros(1, np.int32) if item.graph is None else item.graph for item in networks])
 
 
-def _merge(parts: list[dict[str, Any]], join: Callable[..., np.ndarray]) -> dict[str, Any]:
-    return tree.map_structure(lambda *arrays: join(arrays), *parts)
+def _merge(structures: list[dict[str, Any]], join: Callable[..., np.ndarray]) -> dict[str, Any]:
+    return tree.map_structure(lambda *arrays: join(arrays), *structures)

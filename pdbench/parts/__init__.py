@@ -1,5 +1,23 @@
 """What a bundle's pipeline is made of: a few kinds of arithmetic, each with plain arrays.
 
-These classes are format 1. A `kind` and its fields keep their meaning for good, whatever becomes of the
-estimators that they were taken from: to change one, add another.
+These classes are format 1. A `kind` and its fields never change their meaning, even if the estimator that
+they were taken from does. For another meaning, add a class.
 """
+
+from pdbench.parts.models import Constant, Kernel, Linear, Neighbours, Trees
+from pdbench.parts.network import Network
+from pdbench.parts.steps import Fill, Project, Rescale, Select, Standardize
+
+__all__ = [
+    "Constant",
+    "Fill",
+    "Kernel",
+    "Linear",
+    "Neighbours",
+    "Network",
+    "Project",
+    "Rescale",
+    "Select",
+    "Standardize",
+    "Trees",
+]

@@ -1,5 +1,6 @@
 """Models other than the Keras networks, as arithmetic on rows."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -64,7 +65,7 @@ class Kernel(Part):
 
 
 class Neighbours(Part):
-    """The vote of the nearest training rows. To fit it is only to index them, so that is done anew."""
+    """The vote of the nearest training rows. The index of the rows is rebuilt when first used."""
 
     kind: Literal["neighbours"] = "neighbours"
     rows: Matrix
@@ -103,14 +104,33 @@ class Trees(Part):
     value: Vector
     intercept: float | None = None
 
+    @classmethod
+    def joined(cls, trees: Sequence[tuple[np.ndarray, ...]], intercept: float | None = None) -> Self:
+        """From each tree's left and right children (−1 at a leaf), features, thresholds and values."""
+        sizes = np.array([len(tree[0]) for tree in trees])
+        roots = np.cumsum(sizes) - sizes
+        left, right, feature, threshold, value = map(np.concatenate, zip(*trees, strict=True))
+        leaf, nodes, start = left < 0, np.arange(len(left)), np.repeat(roots, sizes)
+        return cls(
+            roots=roots,
+            left=np.where(leaf, nodes, left + start),
+            right=np.where(leaf, nodes, right + start),
+            feature=np.where(leaf, 0, feature),
+            threshold=np.where(leaf, 0, threshold),
+            value=np.where(leaf, value, 0),
+            intercept=intercept,
+        )
+
     @model_validator(mode="after")
     def _every_path_ends(self) -> Self:
-        own = np.arange(len(self.value))
-        if any(len(array) != len(own) for array in (self.left, self.right, self.feature, self.threshold)):
+        nodes = np.arange(len(self.value))
+        if any(len(array) != len(nodes) for array in (self.left, self.right, self.feature, self.threshold)):
             raise ValueError("the trees' arrays differ in length")
-        leaf = (self.left == own) & (self.right == own)
-        onward = (np.minimum(self.left, self.right) > own) & (np.maximum(self.left, self.right) < len(own))
-        if not (leaf | onward).all() or not len(self.roots) or not np.isin(self.roots, own).all():
+        leaf = (self.left == nodes) & (self.right == nodes)
+        onward = (np.minimum(self.left, self.right) > nodes) & (
+            np.maximum(self.left, self.right) < len(nodes)
+        )
+        if not (leaf | onward).all() or not len(self.roots) or not np.isin(self.roots, nodes).all():
             raise ValueError("a tree points to a node that is not below it")
         if self.feature.min() < 0:
             raise ValueError("a tree splits on a negative feature")

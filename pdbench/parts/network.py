@@ -56,9 +56,9 @@ class Network(Part):
         for layer in (layer for layer in self.layers + self.decoder if layer.units):
             recurrent = layer.kind == "graph_lstm" or (layer.kind != "dense" and self.layout != "vector")
             recurrent &= layer.kind not in ("rnn_sh", "convolution")
-            needed += layer.units * (
-                width * (steps if layer.kind == "dense" else 1) + layer.units * recurrent
-            )
+            needed += layer.units * width * (steps if layer.kind == "dense" else 1)
+            if recurrent:
+                needed += layer.units**2
             width, steps = layer.units, steps if layer.kind == "graph_lstm" else 1
         if needed > sum(array.size for array in self.weights):
             raise ValueError("a network declares more weights than it holds")
@@ -71,7 +71,7 @@ class Network(Part):
     @cached_property
     def _trained(self) -> Trained:
         blocks, decoder = (
-            tuple(Block(**dict(layer)) for layer in own) for own in (self.layers, self.decoder)
+            tuple(Block(**dict(layer)) for layer in layers) for layers in (self.layers, self.decoder)
         )
         architecture = Architecture(self.inputs, blocks, self.layout, decoder)
         return Trained(architecture, self.weights, parameters=0, active_parameters=0, graph=self.graph)
@@ -85,7 +85,7 @@ class Network(Part):
         return [ops.convert_to_tensor(array[None]) for array in self.weights], graph[None]
 
     def transform(self, X: Any) -> np.ndarray:
-        """By the trainer's own program: a tree after this step may split exactly on a training row's code."""
+        """Uses the trainer's program, because a tree after this step may split exactly on a training row's code."""
         from pdbench.neural import trainer
 
         return trainer.output(self._trained, X)

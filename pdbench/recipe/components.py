@@ -82,8 +82,10 @@ def _from_registry(
     check_count(math.prod(map(len, values.values())), place, document)
     components = []
     for combination in itertools.product(*values.values()):
-        chosen = {key: _like(defaults[key], value) for key, value in zip(values, combination, strict=True)}
-        own_name, summarize = chosen.pop("name", None), chosen.pop("summarize", None)
+        chosen = {
+            key: _typed_like(defaults[key], value) for key, value in zip(values, combination, strict=True)
+        }
+        given_name, summarize = chosen.pop("name", None), chosen.pop("summarize", None)
         if not isinstance(summarize, bool | None):
             raise document.error(
                 (*place, "summarize"), f"summarize should be true or false, not {summarize!r}."
@@ -92,10 +94,10 @@ def _from_registry(
         shown = ",".join(
             f"{key}={space.get(key, value)}"
             for key, value in sorted(chosen.items())
-            if key in varied or (not own_name and repr(value) != repr(defaults[key]))
+            if key in varied or (not given_name and repr(value) != repr(defaults[key]))
         )
-        label = f"{own_name or method.name}" + (f"({shown})" if shown else "")
-        written = chosen | ({"name": label} if own_name else {})
+        label = f"{given_name or method.name}" + (f"({shown})" if shown else "")
+        written = chosen | ({"name": label} if given_name else {})
         components.append(Component(method.name, label, estimator, method.paper, written, space, summarize))
     return components
 
@@ -121,8 +123,8 @@ def _build(
     return estimator, space
 
 
-def _like(default: Any, value: Any) -> Any:
-    """A recipe has no tuples and no keys but text, and some parameters require those."""
+def _typed_like(default: Any, value: Any) -> Any:
+    """The value with the tuples and integer keys that some parameters require, and that YAML cannot write."""
     if isinstance(value, dict):
         return {
             int(key) if isinstance(key, str) and key.isdecimal() else key: item for key, item in value.items()
@@ -158,13 +160,13 @@ def _from_estimator(
 
 
 def _ranges(estimator: Any) -> dict[str, Range]:
-    """The ranges that stand in place of parameters, at any depth. Each gives way to the search's first value."""
+    """The ranges that stand in place of parameters, at any depth. Each is replaced by the search's first value."""
     space, parameters = {}, estimator.get_params()
     for key, value in parameters.items():
         if span := Range.read(value):
-            owner, _, own_key = key.rpartition("__")
+            owner, _, parameter = key.rpartition("__")
             declared = inspect.signature(type(parameters[owner] if owner else estimator)).parameters.get(
-                own_key
+                parameter
             )
             first = declared.default if declared and span.holds(declared.default) else span.values[0]
             estimator.set_params(**{key: first})

@@ -1,27 +1,32 @@
 """Whether a step asks for more features than it can get, as far as that is known before any fit."""
 
+from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
-
-_COUNTS = {"mrmr": "k", "pca": "n_components"}
-"""The parameter that says how many features a step keeps."""
-_NEVER_WIDER = {"impute", "minmax", "standard", "ros", "rus", "smote", "lda", "ica", *_COUNTS}
+from pdbench.methods.traits import class_traits
 
 
 def too_few_features(entry: Entry, features: int) -> str | None:
     """Why the entry cannot be fitted on a table of so many features; None if it may be."""
-    most = features * (2 if entry.inputs == "summaries" else 1)
+    most = 2 * features if entry.inputs == "summaries" else features
     for step in entry.steps:
-        parameters = step.estimator.get_params()
-        if step.name not in _NEVER_WIDER or parameters.get("add_indicator"):
+        # A user's subclass of a library's step may return any number of features, unless it says otherwise.
+        traits = class_traits(step.estimator) if step.identity.foreign else step.traits
+        parameter = traits.features_parameter
+        wanted = _fewest_wanted(step, parameter)
+        if wanted is not None and wanted > most:
+            return f"for {step.name}, {parameter} is {wanted}, but it gets only {most} features. Lower it."
+        if wanted is not None and parameter not in step.space:
+            most = wanted
+        elif isinstance(traits.features_out, int) and not step.space:
+            most = traits.features_out
+        elif traits.features_out not in ("same", "fewer"):
             return None
-        parameter = _COUNTS.get(step.name, "")
-        span, wanted = step.space.get(parameter), parameters.get(parameter)
-        if span:  # a search passes over the values that are too large
-            wanted = span.values[0] if span.kind == "int" else None
-        if type(wanted) is int:
-            if wanted > most:
-                return (
-                    f"for {step.name}, {parameter} is {wanted}, but it gets only {most} features. Lower it."
-                )
-            most = most if span else wanted
     return None
+
+
+def _fewest_wanted(step: Component, parameter: str) -> int | None:
+    """The parameter's value if it is a count. Of a range, the lowest: a search skips values that are too large."""
+    if span := step.space.get(parameter):
+        return span.values[0] if span.kind == "int" else None
+    value = step.estimator.get_params().get(parameter)
+    return value if type(value) is int else None

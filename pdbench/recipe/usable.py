@@ -25,7 +25,7 @@ def usable(estimator: Any, name: str, kind: Kind) -> Any:
             "network's `patience`, and for `tune`, `calibrate` and `threshold`. To search a parameter, give it a "
             'range, as in SVC(C={"log": [0.01, 100]}).'
         )
-    if fitted := _fitted_part(estimator):
+    if fitted := _fitted_estimator(estimator):
         raise ValueError(
             f"{name} is or holds a fitted estimator ({fitted}), which may have seen the test subjects. "
             "Pass it unfitted and not frozen, so that each training fold fits its own."
@@ -41,7 +41,7 @@ def usable(estimator: Any, name: str, kind: Kind) -> Any:
     raise ValueError(f"{name} has neither predict_proba nor decision_function, so it cannot be scored.")
 
 
-def _fitted_part(estimator: Any) -> str | None:
+def _fitted_estimator(estimator: Any) -> str | None:
     """The class of a fitted estimator that this one holds anywhere: frozen, or in a function or a method."""
     found: list[str] = []
 
@@ -65,13 +65,13 @@ def _row_split(estimator: Any) -> str | None:
     """The parameter, at any depth, that makes a scikit-learn estimator split rows."""
     parameters = estimator.get_params()
     for key, value in parameters.items():
-        own = key.rpartition("__")[2]
+        name = key.rpartition("__")[2]
         # Gradient boosting has no switch but n_iter_no_change; "auto" splits rows from 10,000 on.
-        boosting = own == "n_iter_no_change" and key.removesuffix(own) + "early_stopping" not in parameters
+        boosting = name == "n_iter_no_change" and key.removesuffix(name) + "early_stopping" not in parameters
         if (
-            own == "cv"
-            or (value and (boosting or own == "early_stopping"))
-            or (own == "probability" and value is True)
+            name == "cv"
+            or (value and (boosting or name == "early_stopping"))
+            or (name == "probability" and value is True)
         ):
             return f"{key}={value!r}"
     return None

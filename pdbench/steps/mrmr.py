@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from pdbench.methods.estimator import Count, Estimator, parameters
 from pdbench.methods.papers import NASSER
 from pdbench.methods.registry import register_step
+from pdbench.methods.traits import Traits
 
 
 class DifferenceRanking:
@@ -21,7 +22,7 @@ class DifferenceRanking:
 
     def __init__(self, X: np.ndarray, y: np.ndarray, bins: int) -> None:
         edges = np.quantile(X, np.arange(1, bins) / bins, axis=0)
-        # A row per feature. Equal values share a bin; a lowest value that fills many rows keeps its own.
+        # A row per feature. Equal values share a bin; a minimum that many rows have gets a bin to itself.
         above = (np.where(edge > X.min(axis=0), edge <= X, edge < X) for edge in edges)
         self.codes = np.ascontiguousarray(sum(above, np.zeros(X.shape, np.uint8)).T)
         self.bins, self.order = bins, list[int]()
@@ -38,8 +39,12 @@ class DifferenceRanking:
             cell = codes + (np.arange(len(codes))[:, None] * cells + target.astype(np.intp) * self.bins)
             tables.append(np.bincount(cell.ravel(), minlength=len(codes) * cells))
         joint = np.concatenate(tables).reshape(-1, levels, self.bins) / rows
-        own, other = joint.sum(axis=1), joint.sum(axis=2)
-        return xlogy(joint, joint).sum(axis=(1, 2)) - xlogy(own, own).sum(1) - xlogy(other, other).sum(1)
+        by_bin, by_level = joint.sum(axis=1), joint.sum(axis=2)
+        return (
+            xlogy(joint, joint).sum(axis=(1, 2))
+            - xlogy(by_bin, by_bin).sum(1)
+            - xlogy(by_level, by_level).sum(1)
+        )
 
     def top(self, k: int) -> list[int]:
         while len(self.order) < k:
@@ -90,6 +95,9 @@ class MRMR(SelectorMixin, Estimator):
     criterion: Literal["mid", "fcq"] = "mid"
     bins: Annotated[int, Field(ge=2, le=64)] = 4
 
+    traits = Traits(
+        targets=("binary",), libraries=("mrmr-selection",), features_out="fewer", features_parameter="k"
+    )
     preparation_ignores = ("k",)
 
     def prepare(self, X: np.ndarray, y: np.ndarray) -> DifferenceRanking | QuotientRanking:

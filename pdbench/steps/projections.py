@@ -11,18 +11,58 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from pdbench.methods.estimator import Count, Estimator, parameters
 from pdbench.methods.papers import ALMASOUD
 from pdbench.methods.registry import register_step
+from pdbench.methods.traits import Traits, declare_traits
+
+
+def _stored_lda_step(lda: LinearDiscriminantAnalysis) -> list[Any]:
+    from pdbench.parts import Project
+
+    centre = getattr(lda, "xbar_", np.zeros(lda.n_features_in_))
+    return [Project(centre=centre, matrix=lda.scalings_[:, :1])]
+
+
+def _stored_lda_model(lda: LinearDiscriminantAnalysis) -> list[Any]:
+    from pdbench.parts import Linear
+
+    return [Linear(weights=lda.coef_[0], intercept=lda.intercept_[0])]
+
 
 register_step(
     "lda",
     about="Linear discriminant analysis: the one direction that best separates the classes.",
     paper=ALMASOUD,
 )(LinearDiscriminantAnalysis)
+declare_traits(
+    LinearDiscriminantAnalysis,
+    Traits(
+        targets=("binary",),
+        features_out="fewer",
+        stored_step=_stored_lda_step,
+        stored_model=_stored_lda_model,
+    ),
+)
+
+
+def _stored_pca(pca: PCA) -> list[Any]:
+    from pdbench.parts import Project
+
+    spread = np.maximum(np.sqrt(pca.explained_variance_), np.finfo(float).eps) if pca.whiten else 1
+    return [Project(centre=pca.mean_, matrix=pca.components_.T / spread)]
+
+
 register_step(
     "pca",
     about="Principal components; by default, those that hold 95% of the variance.",
     space={"n_components": {"float": [0.5, 0.99]}},
     n_components=0.95,
 )(PCA)
+declare_traits(PCA, Traits(features_out="fewer", features_parameter="n_components", stored_step=_stored_pca))
+
+
+def _stored_ica(step: "ICA") -> list[Any]:
+    from pdbench.parts import Project
+
+    return [Project(centre=step.ica_.mean_, matrix=step.ica_.components_.T)]
 
 
 @register_step("ica", paper=ALMASOUD, space={"n_components": {"int": [2, 16]}})
@@ -30,12 +70,14 @@ register_step(
 class ICA(TransformerMixin, Estimator):
     """Independent components by FastICA, no more of them than the training rows' rank.
 
-    Voice tables hold features that are multiples of others, and whitening those would blow up rounding noise.
+    Voice tables hold features that are multiples of others, and whitening those would amplify rounding noise.
     """
 
     n_components: Count = 8
     max_iter: Count = 1000
     random_state: Any = None
+
+    traits = Traits(features_out="fewer", stored_step=_stored_ica)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         self._validate_params()

@@ -5,8 +5,13 @@ from imblearn.over_sampling import SMOTE, RandomOverSampler
 from imblearn.under_sampling import RandomUnderSampler
 from sklearn.neighbors import NearestNeighbors
 
+from pdbench.methods.docstrings import inherit_parameter_docs
 from pdbench.methods.papers import REHMAN
 from pdbench.methods.registry import register_step
+from pdbench.methods.traits import Traits, declare_traits
+
+for sampler in (RandomOverSampler, RandomUnderSampler, SMOTE):
+    declare_traits(sampler, Traits(targets=("binary",), features_out="same"))
 
 register_step("ros", about="Random oversampling: repeat rows of the smaller class.", paper=REHMAN)(
     RandomOverSampler
@@ -17,6 +22,7 @@ register_step("rus", about="Random undersampling: drop rows of the larger class.
 
 
 @register_step("smote", paper=REHMAN, space={"k_neighbors": {"int": [1, 10]}})
+@inherit_parameter_docs
 class SmallClassSMOTE(SMOTE):
     """SMOTE: add rows between neighbours of the smaller class.
 
@@ -35,8 +41,8 @@ class SmallClassSMOTE(SMOTE):
 
 
 def _suits_brute_force(X: np.ndarray, rows: int) -> bool:
-    """scikit-learn searches a tree up to 15 features, but one pays only from about 64 · 2^features rows.
+    """scikit-learn searches a tree up to 15 features, but a tree is faster only from about 64 · 2^features rows.
 
     Among few rows any search is quick. Brute force subtracts squares, so large values would cost it precision.
     """
-    return 2000 < rows < 64 << X.shape[1] and abs(X).max() < 100
+    return 2000 < rows < 64 * 2 ** X.shape[1] and abs(X).max() < 100

@@ -11,6 +11,7 @@ from pdbench.methods.estimator import Count, LabelledRows, NonNegative, Positive
 from pdbench.methods.network_estimator import NetworkEstimator
 from pdbench.methods.papers import ALMASOUD
 from pdbench.methods.registry import register_step
+from pdbench.methods.traits import Traits
 from pdbench.neural.plan import Architecture, Block, Job
 
 
@@ -36,6 +37,10 @@ class SparseAutoencoder(TransformerMixin, NetworkEstimator):
     l1: NonNegative = 0.0
     learning_rate: Positive = 0.01
 
+    @property
+    def traits(self) -> Traits:  # type: ignore[override]
+        return Traits(features_out=int(self.units), stored_step=_stored)
+
     def transform(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         return self._output(validate_data(self, X, reset=False, dtype=np.float64))
@@ -50,3 +55,9 @@ class SparseAutoencoder(TransformerMixin, NetworkEstimator):
             decoder=(*outer, Block("dense", X.shape[1], "linear")),
         )
         return Job(architecture, X, np.zeros(len(X)), draw_seed(self.random_state))
+
+
+def _stored(step: SparseAutoencoder) -> list[Any]:
+    from pdbench.parts import Network
+
+    return [Network.of(step.network_)]
