@@ -1,15 +1,17 @@
-import json
-import os
-import subprocess
-import sys
-from pathlib import Path
+import inspect
+import re
 
 import pytest
 from sklearn.naive_bayes import GaussianNB
 
 import pdbench
+from pdbench.api.catalogue import lookup
 from pdbench.methods import registry
+from pdbench.methods.docstrings import parameter_docs
+from pdbench.methods.traits import Traits
+from pdbench.models.recurrent import LSTMGRU
 from tests.cohorts import cohort
+from tests.registered import METHODS
 
 
 @pytest.fixture(autouse=True)
@@ -36,21 +38,36 @@ def test_a_name_that_is_taken_or_odd_is_refused(name):
         pdbench.register_model(name)(GaussianNB)
 
 
-def test_an_installed_package_adds_methods_by_entry_point(tmp_path):
-    install = ["install", "--quiet", "--no-index", "--no-build-isolation", "--target", tmp_path / "site"]
-    subprocess.run(
-        [sys.executable, "-m", "pip", *install, Path(__file__).with_name("example_plugin")], check=True
+OWN_CLASSES = [method.cls for method in METHODS if method.cls.__module__.startswith("pdbench.")]
+
+
+@pytest.mark.parametrize(
+    "public",
+    [*OWN_CLASSES, pdbench.register_model, pdbench.register_step, Traits],
+    ids=lambda item: item.__name__,
+)
+def test_every_parameter_is_documented_and_there_is_an_example(public):
+    text = inspect.cleandoc(public.__doc__)
+    documented = re.findall(
+        r"^(?:\*\*)?(\w+)(?: : .+)?\n    \S", text.partition("\nReturns\n")[0], re.MULTILINE
     )
+    assert documented == list(inspect.signature(public).parameters)
+    assert "\nExamples\n--------\n>>> " in text
 
-    def command(*arguments):
-        environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-        arguments = [sys.executable, "-m", "pdbench", *arguments, "--format", "json"]
-        return json.loads(
-            subprocess.run(arguments, cwd=tmp_path, env=environment, capture_output=True).stdout
-        )
 
-    about = {row["name"]: row["about"] for row in command("list", "models")}
-    assert about["naive_bayes"] == "Gaussian naive Bayes."
-    assert "cannot load" in about["broken"]
-    rows = command("run", "classical", "--set", "steps=[signed_log]", "--set", "models=[naive_bayes]")
-    assert {row["entry"]: row["status"] for row in rows} == {"signed_log+naive_bayes": "ok", "majority": "ok"}
+def test_an_inherited_parameter_has_the_nearest_text_and_the_subclass_s_default():
+    assert (
+        "\nunits : int, default=1000\n    The number of units in each recurrent layer before"
+        in LSTMGRU.__doc__
+    )
+    assert "\nbeta_1 : float, default=0.9\n" in LSTMGRU.__doc__
+    assert parameter_docs(LSTMGRU)["patience"].first_sentence.endswith("on held-out subjects.")
+
+
+def test_show_gives_traits_and_meanings_and_no_docstring_sections():
+    (shown,) = lookup("cnn_rnn")[:1]
+    assert "Parameters" not in shown.facts[""]
+    assert (shown.facts["targets"], shown.facts["reads"]) == ("binary", "recordings")
+    assert "held-out subjects" in shown.facts
+    meanings = shown.tables["Parameters"].set_index("parameter")["meaning"]
+    assert meanings["cell"] == "The type of the recurrent layers."

@@ -58,6 +58,19 @@ class Auto(BinaryClassifier):
 
     It needs no steps. Its probabilities treat both classes as equally common. Outside pdbench, give each row's
     subject as `groups`; without them, every row counts as a different person.
+
+    Parameters
+    ----------
+    random_state : int, RandomState or None
+        The seed of the inner folds and the members. In a recipe, None gives each fold its own seed.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(30, random_state=0)
+    >>> Auto(random_state=0).fit(X, y, groups=np.arange(30)).predict_proba(X).shape
+    (30, 2)
     """
 
     random_state: Any = None

@@ -20,7 +20,9 @@ class ParameterDoc:
     @property
     def first_sentence(self) -> str:
         paragraph = " ".join(self.text.partition("\n\n")[0].split())
-        return re.split(r"(?<=\.) (?=[A-Z`])", paragraph)[0]
+        # A full stop that is not that of "e.g." or "i.e.", or the start of a list.
+        sentence = re.split(r"(?<!\.\w\.)(?<=\.) |: - ", paragraph)[0]
+        return sentence.replace("``", "`").removesuffix(":")
 
 
 def introduction(cls: type) -> str:
@@ -32,7 +34,8 @@ def parameter_docs(cls: type) -> dict[str, ParameterDoc]:
     """What the class says of each parameter, or else the nearest base class that documents it."""
     docs = {}
     for base in reversed(cls.__mro__):
-        for name, type_, text in _PARAMETER.findall(_sections(base).get("Parameters", "") + "\n"):
+        section = dedent(_sections(base).get("Parameters", "")) + "\n"
+        for name, type_, text in _PARAMETER.findall(section):
             type_ = re.sub(r",? default=.*", "", " ".join(type_.split()))
             docs[name] = ParameterDoc(type_, dedent(text).strip())
     return docs

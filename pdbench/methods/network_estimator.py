@@ -15,7 +15,24 @@ NETWORK_COST = 30
 
 @parameters
 class NetworkEstimator(Estimator):
-    """A subclass fills `_job`. Keras is imported only when a network is trained or applied."""
+    """A subclass fills `_job`. Keras is imported only when a network is trained or applied.
+
+    Parameters
+    ----------
+    epochs : int
+        The number of passes over the training rows.
+    batch_size : int
+        The number of rows in each step of the optimizer.
+    learning_rate : float
+        The optimizer's step size.
+    beta_1 : float
+        The decay rate of the optimizer's mean of the gradients.
+    beta_2 : float
+        The decay rate of the optimizer's mean of the squared gradients.
+    random_state : int, RandomState or None
+        The seed of the initial weights, the batches and any dropout. In a recipe, None gives each fold its
+        own seed.
+    """
 
     epochs: Count = 100
     batch_size: Count = 32

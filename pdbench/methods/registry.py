@@ -70,14 +70,76 @@ _methods: dict[str, Method] = {}
 def register_step(
     name: str, *, about: str = "", paper: str = "", space: Space | None = None, **defaults: Any
 ) -> Callable[[Registered], Registered]:
-    """Give a scikit-learn transformer or an imbalanced-learn sampler a name that recipes can use."""
+    """Give a scikit-learn transformer or an imbalanced-learn sampler a name that recipes can use.
+
+    Parameters
+    ----------
+    name : str
+        The name that recipes use: lower-case letters, digits and underscores. No other step or model may have
+        it.
+    about : str, default=""
+        What `pdbench list` and `pdbench show` say of it. By default, the start of the class's docstring.
+    paper : str, default=""
+        The paper that it comes from, which reports cite.
+    space : dict, default=None
+        The ranges that `tune` searches, by parameter and written as in a recipe: `{"C": {"log": [0.01,
+        100]}}`. By default, the class's `search_space` attribute.
+    **defaults
+        Values that replace the defaults of the class's parameters.
+
+    Returns
+    -------
+    callable
+        A decorator that registers a class and returns it unchanged. The class may declare `Traits`.
+
+    Examples
+    --------
+    >>> import pdbench
+    >>> from sklearn.preprocessing import RobustScaler
+    >>> @pdbench.register_step("robust", quantile_range=(10, 90))
+    ... class Robust(RobustScaler):
+    ...     "Scale each feature by its quantiles."
+    >>> pdbench.entries({"dataset": "oxford", "steps": ["robust"], "models": ["knn"]})["entry"][0]
+    'robust+knn'
+    """
     return _registrar("step", name, defaults, about, paper, space)
 
 
 def register_model(
     name: str, *, about: str = "", paper: str = "", space: Space | None = None, **defaults: Any
 ) -> Callable[[Registered], Registered]:
-    """Give a scikit-learn classifier a name that recipes can use. Other keywords replace its defaults."""
+    """Give a scikit-learn classifier a name that recipes can use.
+
+    Parameters
+    ----------
+    name : str
+        The name that recipes use: lower-case letters, digits and underscores. No other step or model may have
+        it.
+    about : str, default=""
+        What `pdbench list` and `pdbench show` say of it. By default, the start of the class's docstring.
+    paper : str, default=""
+        The paper that it comes from, which reports cite.
+    space : dict, default=None
+        The ranges that `tune` searches, by parameter and written as in a recipe: `{"C": {"log": [0.01,
+        100]}}`. By default, the class's `search_space` attribute.
+    **defaults
+        Values that replace the defaults of the class's parameters.
+
+    Returns
+    -------
+    callable
+        A decorator that registers a class and returns it unchanged. The class may declare `Traits`.
+
+    Examples
+    --------
+    >>> import pdbench
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> @pdbench.register_model("gaussian_bayes", space={"var_smoothing": {"log": [1e-9, 1]}})
+    ... class Bayes(GaussianNB):
+    ...     "Gaussian naive Bayes."
+    >>> pdbench.entries({"dataset": "oxford", "models": ["gaussian_bayes"], "tune": 5})["entry"][0]
+    'tuned_gaussian_bayes'
+    """
     return _registrar("model", name, defaults, about, paper, space)
 
 

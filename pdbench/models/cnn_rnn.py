@@ -24,7 +24,31 @@ class CNNRNN(NetworkClassifier):
 
     It needs a dataset of recordings, and so the `audio` extra. X holds an item per recording, as
     `pdbench.audio.plots` gives it. It trains by RAdam and keeps the epoch with the lowest loss on held-out
-    subjects. With `oversample`, copies shifted by 2 s bring the smaller class up to the larger.
+    subjects.
+
+    Parameters
+    ----------
+    cell : {"rnn_sh", "lstm", "gru"}
+        The type of the recurrent layers.
+    activation : {"tanh", "relu"}
+        The output function of `rnn_sh`. The other cells always use tanh.
+    layers : int
+        The number of recurrent layers.
+    units : int
+        The number of units in each recurrent layer.
+    batch_size : int
+        The number of recordings in each step of the optimizer.
+    epochs : int
+        The number of passes over the training recordings.
+    weight_decay : float
+        Each step takes `learning_rate` times this share off every weight.
+    oversample : bool
+        Whether to balance the classes with copies of recordings, shifted by 2 s.
+
+    Examples
+    --------
+    >>> CNNRNN(cell="gru", epochs=10)
+    CNNRNN(cell='gru', epochs=10)
     """
 
     cell: Literal["rnn_sh", "lstm", "gru"] = "rnn_sh"

@@ -108,10 +108,26 @@ def _trees(forest: Any, X: np.ndarray, y: np.ndarray) -> Iterator[Any]:
 @register_model("random_forest", paper=NASSER, space=SPACE)
 @inherit_parameter_docs
 class RandomForest(_OneLoop, RandomForestClassifier):
-    """A random forest."""
+    """A random forest.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(random_state=0)
+    >>> RandomForest(n_estimators=10, random_state=0).fit(X, y).predict_proba(X).shape
+    (100, 2)
+    """
 
 
 @register_model("extra_trees", space=SPACE)
 @inherit_parameter_docs
 class ExtraTrees(_OneLoop, ExtraTreesClassifier):
-    """Extremely randomised trees."""
+    """Extremely randomised trees.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(random_state=0)
+    >>> ExtraTrees(n_estimators=10, random_state=0).fit(X, y).predict_proba(X).shape
+    (100, 2)
+    """

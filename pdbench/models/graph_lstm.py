@@ -19,9 +19,24 @@ from pdbench.neural.plan import Block, Layout
 class GraphLSTM(Recurrent):
     """A bidirectional LSTM over a graph with a node per feature, with batch normalisation.
 
-    The edges come from the training rows: `tree` is the maximum spanning tree of absolute correlation, `knn`
-    joins each feature to its `neighbors` most correlated ones, and `chain` joins each to the next. The output
-    layer reads every node. With `layout: vector` there is one node, which holds all features.
+    The edges come from the training rows, and the output layer reads every node. With `layout: vector` there
+    is one node, which holds all features.
+
+    Parameters
+    ----------
+    graph : {"tree", "chain", "knn"}
+        How the features are joined. `tree` is the maximum spanning tree of absolute correlation, `knn` joins
+        each feature to its most correlated ones, and `chain` joins each to the next.
+    neighbors : int
+        The number of features that `knn` joins each feature to.
+
+    Examples
+    --------
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from sklearn.preprocessing import MinMaxScaler
+    >>> model = make_pipeline(MinMaxScaler(), GraphLSTM(graph="knn", neighbors=3))
+    >>> model[-1]
+    GraphLSTM(graph='knn', neighbors=3)
     """
 
     graph: Literal["tree", "chain", "knn"] = "tree"

@@ -31,7 +31,18 @@ def _stored(network: "NetworkClassifier") -> list[Any]:
 
 @parameters
 class NetworkClassifier(NetworkEstimator, BinaryClassifier):
-    """Hidden layers, which a subclass gives in `_blocks`, then a sigmoid; trained by cross-entropy."""
+    """Hidden layers, which a subclass gives in `_blocks`, then a sigmoid; trained by cross-entropy.
+
+    Parameters
+    ----------
+    units : int
+        The number of units in each hidden layer.
+    dropout : float
+        The share of units that dropout sets to zero in training.
+    patience : int or None
+        Stop after this many epochs without a lower loss on held-out subjects. The best epoch's weights are
+        kept, and `fit` needs `validation_data=(X, y)`. None trains for all epochs, on all subjects.
+    """
 
     units: Count = 64
     dropout: Share = 0.0
@@ -70,7 +81,23 @@ class NetworkClassifier(NetworkEstimator, BinaryClassifier):
 @register_model("mlp", paper=REHMAN)
 @parameters
 class MLP(NetworkClassifier):
-    """A feed-forward network, trained by Adam."""
+    """A feed-forward network, trained by Adam.
+
+    Parameters
+    ----------
+    layers : int
+        The number of hidden layers.
+    activation : {"relu", "tanh", "sigmoid"}
+        The activation of the hidden layers.
+
+    Examples
+    --------
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from sklearn.preprocessing import MinMaxScaler
+    >>> model = make_pipeline(MinMaxScaler(), MLP(units=16, layers=3))
+    >>> model[-1]
+    MLP(layers=3, units=16)
+    """
 
     layers: Count = 2
     activation: Literal["relu", "tanh", "sigmoid"] = "relu"

@@ -85,7 +85,13 @@ class PlattClassifier(BinaryClassifier):
 
 @parameters
 class WithProbabilities(PlattClassifier):
-    """Any classifier that has `decision_function` and no `predict_proba`."""
+    """Any classifier that has `decision_function` and no `predict_proba`.
+
+    Parameters
+    ----------
+    estimator : classifier
+        The classifier whose scores become probabilities.
+    """
 
     estimator: Any
 

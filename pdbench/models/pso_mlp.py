@@ -38,7 +38,32 @@ class SwarmMLP(BinaryClassifier):
         v ← inertia · v + cognitive · r₁ · (own best − x) + social · r₂ · (swarm's best − x)        x ← x + v
 
     Particles start at rest, between −1 and 1, and minimise the cross-entropy. Scale the features first.
-    `finetune` is a number of epochs of Adam that start from the swarm's best weights.
+
+    Parameters
+    ----------
+    units : int
+        The number of units in the hidden layer.
+    particles : int
+        The number of particles, each a full set of weights.
+    iterations : int
+        The number of times that the swarm moves.
+    inertia : float
+        The share of its velocity that a particle keeps.
+    cognitive : float
+        The pull towards the best position that a particle has found.
+    social : float
+        The pull towards the best position that the swarm has found.
+    finetune : int
+        The number of epochs of Adam that start from the swarm's best weights.
+    random_state : int, RandomState or None
+        The seed of the swarm. In a recipe, None gives each fold its own seed.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(random_state=0)
+    >>> SwarmMLP(units=3, iterations=10, random_state=0).fit(X, y).predict_proba(X).shape
+    (100, 2)
     """
 
     units: Count = 10

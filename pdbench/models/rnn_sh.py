@@ -18,6 +18,19 @@ class RNNSH(Recurrent):
         hₜ = (W xₜ + b) + sech(a · hₜ₋₁) ⊙ hₜ₋₁        output = activation(hₜ)
 
     `a` is one learned number. The gate does nothing in a single step, so the default layout is `sequence`.
+
+    Parameters
+    ----------
+    activation : {"tanh", "relu"}
+        The function that turns the state into the output.
+
+    Examples
+    --------
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from sklearn.preprocessing import MinMaxScaler
+    >>> model = make_pipeline(MinMaxScaler(), RNNSH(units=16, activation="relu"))
+    >>> model[-1]
+    RNNSH(activation='relu', units=16)
     """
 
     layout: Layout = "sequence"

@@ -47,6 +47,27 @@ class SVM(PlattClassifier):
     """A support vector machine, with probabilities from inner folds of the training subjects.
 
     `SVC(probability=True)` would calibrate on other rows of the speakers it was trained on.
+
+    Parameters
+    ----------
+    C : float
+        The penalty on rows inside the margin. A lower value regularises more.
+    kernel : {"rbf", "linear", "poly", "sigmoid"}
+        The kernel function.
+    gamma : float, "scale" or "auto"
+        The coefficient of every kernel but `linear`. `scale` is 1 / (features × variance of X), and `auto` is
+        1 / features.
+    degree : int
+        The degree of the `poly` kernel.
+    class_weight : "balanced", dict or None
+        A factor on C for each of the classes 0 and 1. `balanced` gives both classes the same total weight.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(random_state=0)
+    >>> SVM(C=10, class_weight="balanced").fit(X, y).predict_proba(X).shape
+    (100, 2)
     """
 
     C: Positive = 1.0

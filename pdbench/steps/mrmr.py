@@ -86,9 +86,24 @@ class QuotientRanking:
 class MRMR(SelectorMixin, Estimator):
     """Keep the k features of highest relevance and lowest redundancy (mRMR).
 
-    `k` is a count, or a fraction of the features: 1 is one feature, and 1.0 all of them. `criterion: mid` is
-    the paper's difference of mutual informations, here over `bins` equally filled bins; `fcq` is the quotient
-    of the mrmr-selection package. `order_` holds the chosen columns, best first.
+    After a fit, `order_` holds the chosen columns, best first.
+
+    Parameters
+    ----------
+    k : int or float
+        How many features to keep, as a count or a fraction: 1 is one feature, and 1.0 is all.
+    criterion : {"mid", "fcq"}
+        How relevance and redundancy are combined. `mid` is the paper's difference of mutual informations, and
+        `fcq` is the quotient of the mrmr-selection package.
+    bins : int
+        The number of equally filled bins in which `mid` counts each feature.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(random_state=0)
+    >>> MRMR(k=5).fit_transform(X, y).shape
+    (100, 5)
     """
 
     k: Count | Annotated[float, Field(gt=0, le=1)] = 0.25

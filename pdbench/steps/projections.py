@@ -71,6 +71,22 @@ class ICA(TransformerMixin, Estimator):
     """Independent components by FastICA, no more of them than the training rows' rank.
 
     Voice tables hold features that are multiples of others, and whitening those would amplify rounding noise.
+
+    Parameters
+    ----------
+    n_components : int
+        The largest number of components.
+    max_iter : int
+        The largest number of FastICA's iterations.
+    random_state : int, RandomState or None
+        The seed of FastICA's starting point. In a recipe, None gives each fold its own seed.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> X = np.random.default_rng(0).laplace(size=(100, 3))
+    >>> ICA(random_state=0).fit_transform(np.hstack([X, 2 * X])).shape
+    (100, 3)
     """
 
     n_components: Count = 8

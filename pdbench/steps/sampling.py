@@ -27,6 +27,13 @@ class SmallClassSMOTE(SMOTE):
     """SMOTE: add rows between neighbours of the smaller class.
 
     A class with no more rows than `k_neighbors` uses all the neighbours it has.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> X, y = np.arange(20.0).reshape(10, 2), np.array([0] * 7 + [1] * 3)
+    >>> np.bincount(SmallClassSMOTE(random_state=0).fit_resample(X, y)[1])
+    array([7, 7])
     """
 
     def _fit_resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -26,8 +26,28 @@ class SparseAutoencoder(TransformerMixin, NetworkEstimator):
 
         loss = MSE + l1 · Σ|w| + sparsity_weight · Σⱼ KL(sparsity ‖ mean activation of code unit j)
 
-    With `layers: 3`, the code has a layer twice as wide on each side. The output layer is linear, since
-    what LDA gives is not within 0 to 1.
+    The output layer is linear, since what LDA gives is not within 0 to 1.
+
+    Parameters
+    ----------
+    units : int
+        The number of units in the code, and so of the features that the step returns.
+    layers : {1, 3}
+        The number of hidden layers. With 3, the code has a layer twice as wide on each side.
+    sparsity : float
+        The mean activation that each code unit should have.
+    sparsity_weight : float
+        The weight of the sparsity penalty in the loss.
+    l1 : float
+        The weight of the L1 penalty in the loss.
+
+    Examples
+    --------
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from sklearn.preprocessing import MinMaxScaler
+    >>> model = make_pipeline(MinMaxScaler(), SparseAutoencoder(units=4, sparsity=0.05))
+    >>> model[-1]
+    SparseAutoencoder(sparsity=0.05, units=4)
     """
 
     units: Count = 8
