@@ -21,7 +21,7 @@ import pandas as pd
 import psutil
 
 import pdbench
-from pdbench.evaluation.pool import dismiss_all
+from pdbench.runtime.pool import stop_idle_workers
 from tests.deploy import voices
 from tests.deploy.bundles import trained
 from tests.deploy.services import serving
@@ -58,7 +58,9 @@ def latency(service, title, path, bodies):
 
 def megabytes(service):
     process = psutil.Process(service.process.pid)
-    return round(sum(one.memory_info().rss for one in [process, *process.children(recursive=True)]) / 1e6)
+    return round(
+        sum(member.memory_info().rss for member in [process, *process.children(recursive=True)]) / 1e6
+    )
 
 
 def mixture(data):
@@ -83,8 +85,8 @@ def mixture(data):
 
 
 def load_test(service, data):
-    kinds = mixture(data)
-    plan = random.Random(0).choices(kinds, [kind[3] for kind in kinds], k=REQUESTS)
+    choices = mixture(data)
+    plan = random.Random(0).choices(choices, [share for *_, share in choices], k=REQUESTS)
     start, outcomes, memory = time.monotonic(), [], [megabytes(service)]
 
     def client(requests):
@@ -93,17 +95,17 @@ def load_test(service, data):
             return [(path, wanted, *send(connection, path, body)) for path, body, wanted, _ in in_time]
 
     with ThreadPoolExecutor(CLIENTS) as pool:
-        for part in (plan[first : first + REQUESTS // 5] for first in range(0, REQUESTS, REQUESTS // 5)):
-            for own in pool.map(client, (part[number::CLIENTS] for number in range(CLIENTS))):
-                outcomes += own
+        for fifth in (plan[first : first + REQUESTS // 5] for first in range(0, REQUESTS, REQUESTS // 5)):
+            for answers in pool.map(client, (fifth[number::CLIENTS] for number in range(CLIENTS))):
+                outcomes += answers
             memory.append(megabytes(service))
     table = pd.DataFrame(outcomes, columns=["path", "wanted", "status", "ms"])
     wrong = int(((table["status"] != table["wanted"]) & (table["status"] != 429)).sum())
     print(f"Load: {len(table):,} requests from {CLIENTS} clients in {time.monotonic() - start:.1f} s")
     print(f"  statuses {dict(sorted(Counter(table['status']).items()))}; unexpected: {wrong}")
-    for title, own in (("/predict", table["path"] == "/predict"), ("429", table["status"] == 429)):
-        if own.any():
-            print(f"  p95 of {title}: {table['ms'][own].quantile(0.95):.0f} ms")
+    for title, selected in (("/predict", table["path"] == "/predict"), ("429", table["status"] == 429)):
+        if selected.any():
+            print(f"  p95 of {title}: {table['ms'][selected].quantile(0.95):.0f} ms")
     print(f"  resident MB, with its readers, at the start and after each fifth: {memory}", flush=True)
     return wrong == 0 and len(table) == REQUESTS
 
@@ -137,7 +139,7 @@ def main():
             with served(data, {"cnn_rnn": {"epochs": 1}}, ()) as service:
                 latency(service, f"5 s of audio at {rate} Hz, cnn_rnn", "/predict/audio", vowels)
         with served(data, "random_forest") as service:
-            dismiss_all()
+            stop_idle_workers()
             if only != "load":
                 latency(service, f"5 s of audio at {rate} Hz, random_forest", "/predict/audio", vowels)
             if only != "audio" and not load_test(service, data):

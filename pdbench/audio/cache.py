@@ -12,7 +12,7 @@ from pdbench.audio.extractor import Extractor
 from pdbench.runtime.paths import write_whole
 
 
-def place(folder: Path, content: bytes, extractor: Extractor) -> Path:
+def path_for(folder: Path, content: bytes, extractor: Extractor) -> Path:
     """Where a recording's measures are kept, whatever its name."""
     digest = hashlib.sha256(content)
     digest.update(json.dumps([extractor.plain(), _code()]).encode())
@@ -29,7 +29,7 @@ def read(path: Path) -> Any:
 
 
 def write(path: Path, plain: Any) -> None:
-    """Whole or not at all. A cache that cannot be written costs only time."""
+    """Write atomically. A failure is ignored, since the measures can be taken again."""
     body = json.dumps(plain).encode()
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -1,33 +1,32 @@
 """Measuring many recordings at one sample rate, on every core. One that fails does not stop the others."""
 
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Generator, Mapping
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
-from joblib import cpu_count, delayed
 
-from pdbench.audio import analysis, cache, length, workers
+from pdbench.audio import analysis, cache, length
 from pdbench.audio.decoding import Recording, content_of, decode, stated_rate
 from pdbench.audio.extractor import MEASURED_RATE, Extractor, require_extra
 from pdbench.errors import InputError
-from pdbench.runtime.messages import say
+from pdbench.runtime.pool import Handler, Pool
+from pdbench.runtime.progress import ProgressReporter
+from pdbench.runtime.worker import WorkerSettings
 
 RECORDINGS_PER_WORKER = 8  # fewer are done before a new process would have started
-SECONDS_BETWEEN_LINES = 5
-T = TypeVar("T")
 LengthCheck = Callable[[float, float], str | None]
-"""From a take's voiced seconds and its file's seconds to why it is too short, or None."""
+"""Takes the seconds of voice and of the whole file. Returns why the take is too short, or None."""
 
 
 @dataclass(frozen=True, eq=False)
 class Measured:
     sample_rate: int
-    """The file's own."""
+    """The file's rate, before any resampling."""
     codec: str
     seconds: float
     voiced_seconds: float
@@ -37,7 +36,7 @@ class Measured:
 
 @dataclass(frozen=True)
 class Work:
-    """How to go about it. None of this changes a measure."""
+    """Options for measuring that do not change any measure."""
 
     plots: bool = False
     jobs: int | None = None
@@ -63,19 +62,25 @@ def measure_all(
 ) -> Batch:
     """Measure at `sample_rate`; by default at the lowest rate of a usable recording.
 
-    Raising the rate of some files would leave their band narrower than the others', for a model to find.
+    Raising the rate of some files would leave their band narrower than the others', which a model could detect.
     Without a `length_check`, a take is too short if it is far shorter than the others.
     """
     require_extra()
     extractor = Extractor(MEASURED_RATE if sample_rate is None else sample_rate, *pitch)
     if sample_rate is None:
         extractor = _at_lowest_rate(list(recordings.values()), extractor, work)
-    jobs = min(work.jobs or cpu_count(), max(1, len(recordings) // RECORDINGS_PER_WORKER))
-    outcomes = workers.parallel(jobs)(
-        delayed(_attempt)(recording, extractor, work) for recording in recordings.values()
-    )
+    outcomes: dict[str, Measured | str] = {}
+    visible = work.log or bool(sys.stderr and sys.stderr.isatty())
+    with (
+        ProgressReporter(len(recordings), "recordings", visible) as progress,
+        closing(_outcomes(recordings, extractor, work)) as finished,
+    ):
+        for name, outcome in finished:
+            outcomes[name] = outcome
+            progress.show(len(outcomes), len(outcomes) / len(recordings))
     batch = Batch(extractor, {}, {})
-    for name, outcome in zip(recordings, _reported(outcomes, len(recordings), work.log), strict=True):
+    for name in recordings:
+        outcome = outcomes[name]
         if isinstance(outcome, str):
             batch.failed[name] = outcome
         else:
@@ -118,40 +123,63 @@ def _at_lowest_rate(recordings: list[Recording], highest: Extractor, work: Work)
     return highest
 
 
+def _outcomes(
+    recordings: Mapping[str, Recording], extractor: Extractor, work: Work
+) -> Generator[tuple[str, Measured | str]]:
+    """Each name with its measures or its cause of failure, as it finishes. A worker holds one file at a time."""
+    jobs = len(recordings) // RECORDINGS_PER_WORKER
+    if jobs > 1:
+        from joblib import cpu_count  # here, since workers import this module and do not need joblib
+
+        jobs = min(jobs, work.jobs or cpu_count())
+    if jobs <= 1:
+        for name, recording in recordings.items():
+            yield name, _attempt(recording, extractor, work)
+        return
+    # Paths are made absolute, since a reused worker may have started in another working folder.
+    waiting = (
+        (name, recording if isinstance(recording, bytes) else Path(recording).absolute())
+        for name, recording in recordings.items()
+    )
+    work = replace(work, cache=work.cache and work.cache.absolute())
+    settings = WorkerSettings(__name__)
+    with closing(Pool(partial(_set_up, extractor, work))) as pool:
+        for task in islice(waiting, jobs):
+            pool.submit(pool.acquire(settings), task)
+        while pool.busy:
+            worker, (name, _), status, content = pool.receive()
+            if next_task := next(waiting, None):
+                pool.submit(pool.acquire(settings) if status == "died" else worker, next_task)
+            elif status != "died":
+                pool.release(worker)
+            yield name, content if status == "done" else f"crashed: {content}"
+
+
+def _set_up(extractor: Extractor, work: Work) -> Handler:
+    return lambda task, _: _attempt(task[1], extractor, work)
+
+
 def _attempt(recording: Recording, extractor: Extractor, work: Work) -> Measured | str:
     try:
         return _measured(content_of(recording), extractor, work)
     except InputError as error:
         return str(error)
+    except Exception as error:  # a library's error for a file that it did not expect
+        return f"crashed: measuring it raised {error!r}."
 
 
 def _measured(content: bytes, extractor: Extractor, work: Work) -> Measured:
-    place = work.cache and cache.place(work.cache, content, extractor)
-    known = place and cache.read(place)
-    if known and not work.plots:
-        return Measured(*known)
+    cache_file = work.cache and cache.path_for(work.cache, content, extractor)
+    fields = cache_file and cache.read(cache_file)
+    if fields and not work.plots:
+        return Measured(*fields)
     sound = decode(content)
-    if known:
+    if fields:
         samples = analysis.prepared(sound, extractor)
     else:
         vowel = analysis.vowel_of(sound, extractor)
         samples, measures = vowel.samples, analysis.measures_of(vowel, extractor)
-        known = [sound.rate, sound.codec, round(sound.seconds, 4), vowel.voiced_seconds, measures]
-        if place:
-            cache.write(place, known)
-    return replace(Measured(*known), plots=analysis.plots_of(samples, extractor) if work.plots else None)
-
-
-def _reported(items: Iterable[T], total: int, log: bool) -> Iterator[T]:
-    """The items, with a bar in a terminal, or else with a line now and then."""
-    if sys.stderr and sys.stderr.isatty():
-        from tqdm import tqdm
-
-        yield from tqdm(items, "Measuring", total, leave=False, unit=" recordings")
-        return
-    said = time.monotonic()
-    for done, item in enumerate(items, start=1):
-        if log and time.monotonic() - said > SECONDS_BETWEEN_LINES:
-            said = time.monotonic()
-            say(f"{done}/{total} recordings")
-        yield item
+        fields = [sound.rate, sound.codec, round(sound.seconds, 4), vowel.voiced_seconds, measures]
+        if cache_file:
+            cache.write(cache_file, fields)
+    return replace(Measured(*fields), plots=analysis.plots_of(samples, extractor) if work.plots else None)

@@ -1,7 +1,7 @@
 """The same tasks on a Dask cluster. Data and results travel through the scheduler, so no disk is shared.
 
-Each Dask thread hands its tasks to a worker process of pdbench's own, as a local run does. So the results are
-the local ones, and a model that crashes does not take the Dask worker with it.
+Each Dask thread runs its tasks in one of pdbench's worker processes, as a local run does. So the results equal
+the local ones, and a model that crashes does not end the Dask worker.
 """
 
 import pickle
@@ -30,34 +30,36 @@ def execute(
     """Each task with its results, as it finishes. Closing the iterator cancels the rest."""
     if not tasks:
         return
-    bundles: dict[object, list[Task]] = {}
+    batches: dict[object, list[Task]] = {}
     for task in tasks:
         # A fold's quick tasks go together, to share their steps' fits; a slow one goes alone.
-        bundles.setdefault(task if task.weight > 1 else task.group, []).append(task)
+        batches.setdefault(task if task.weight > 1 else task.group, []).append(task)
     with _connected(given_client) as client:
         from distributed import as_completed
 
         with warnings.catch_warnings(action="ignore"):  # Dask advises scattering large data
-            # As a task, and not scattered: the scheduler then keeps it, and outlives any worker that held it.
-            shipped = client.submit(pickle.loads, pickle.dumps(data), pure=False)
-        remote, futures = replace(compute, jobs=1, compiled=None), {}
-        for bundle in bundles.values():
-            expected = [_software(task, compute) for task in bundle]
-            future = client.submit(_work, shipped, cloudpickle.dumps(bundle), remote, expected, pure=False)
-            futures[future] = bundle
+            # Submitted as a task, not scattered, so that the scheduler can send it again if a worker dies.
+            remote_data = client.submit(pickle.loads, pickle.dumps(data), pure=False)
+        remote_compute, futures = replace(compute, jobs=1, compiled=None), {}
+        for batch in batches.values():
+            expected = [_software(task, compute) for task in batch]
+            future = client.submit(
+                _run_batch, remote_data, cloudpickle.dumps(batch), remote_compute, expected, pure=False
+            )
+            futures[future] = batch
         try:
             for future in as_completed(list(futures), loop=client.loop):
-                bundle = futures.pop(future)
+                batch = futures.pop(future)
                 try:
                     results = future.result()
-                except Exception as error:  # whatever the cluster raises, it is these tasks' failure
+                except Exception as error:  # any error from the cluster fails only these tasks
                     results = [
                         task.failed(f"on the cluster, {type(error).__name__}: {error}"[:400])
-                        for task in bundle
+                        for task in batch
                     ]
-                for task, own in zip(bundle, results, strict=True):
+                for task, fold_results in zip(batch, results, strict=True):
                     progress.finished(task)
-                    yield task, own
+                    yield task, fold_results
         finally:
             if futures and client.status == "running":
                 client.cancel(list(futures))
@@ -65,7 +67,7 @@ def execute(
 
 @contextmanager
 def _connected(given: Any) -> Iterator[Any]:
-    """The user's client, or one of our own for the scheduler at that address."""
+    """The user's client, or a new client for the scheduler at that address."""
     if not isinstance(given, str):
         yield given
         return
@@ -85,11 +87,11 @@ def _software(task: Task, compute: Compute) -> dict[str, str]:
     return software.libraries(task.entry, compute.backend) | {"pdbench's code": software.own_code()[:8]}
 
 
-def _work(
-    data: Dataset, packed: bytes, compute: Compute, expected: list[dict[str, str]]
+def _run_batch(
+    data: Dataset, pickled_tasks: bytes, compute: Compute, expected: list[dict[str, str]]
 ) -> list[list[FoldResult]]:
-    """On a Dask worker. Its software must be the client's, under whose versions the results are stored."""
-    tasks = pickle.loads(packed)
+    """Runs on a Dask worker. Its versions must equal the client's, which are stored with the results."""
+    tasks = pickle.loads(pickled_tasks)
     for task, wanted in zip(tasks, expected, strict=True):
         for name, version in _software(task, compute).items():
             if version != wanted[name]:

@@ -14,8 +14,7 @@ from joblib import cpu_count
 from pdbench.errors import InputError
 from pdbench.evaluation.execution import Execution
 from pdbench.runtime.backends import cpu_backend
-
-_THREADS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
+from pdbench.runtime.worker import single_threaded_environment
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Compute:
 
     @classmethod
     def choose(cls, execution: Execution, networks: bool) -> Self:
-        """Settle the user's wishes on this machine. `networks` says whether there are any to train."""
+        """Resolve the user's settings for this machine. `networks` says whether there are any to train."""
         device = "cpu" if execution.client is not None else execution.device
         cores = cpu_count() if execution.jobs in (None, -1) else execution.jobs
         backend = os.environ.get("KERAS_BACKEND", "")
@@ -48,14 +47,11 @@ class Compute:
         return cls(cores, cpu_backend(needed=networks), "cpu")
 
     def environment(self, device: str) -> dict[str, str]:
-        """The variables of a worker. One thread each: results then do not depend on how many workers there are."""
-        variables = dict(os.environ) | {f"{library}_NUM_THREADS": "1" for library in _THREADS}
-        variables |= {
-            "VECLIB_MAXIMUM_THREADS": "1",
+        """The environment variables of a worker that fits models on the device."""
+        variables = single_threaded_environment() | {
             "KERAS_BACKEND": self.backend,
             "KERAS_HOME": os.devnull,  # so that Keras neither reads nor writes ~/.keras
             "PYTHONHASHSEED": "0",
-            "PYTHONPATH": os.pathsep.join(path or os.getcwd() for path in sys.path),  # noqa: PTH109
         }
         if self.compiled and self.backend == "jax":
             variables.setdefault("JAX_COMPILATION_CACHE_DIR", str(self.compiled))
@@ -73,7 +69,7 @@ class Compute:
 
 @cache
 def _has_gpu() -> bool:
-    """Asked in a process of its own, so that this one never holds the card."""
+    """Checked in a separate process, so that this process never holds the card."""
     if not find_spec("jax_plugins"):
         return False
     probe = [sys.executable, "-P", "-c", "import jax; jax.devices('gpu')"]

@@ -1,61 +1,30 @@
-"""Progress, on standard error: a moving bar in a terminal, and a line now and then elsewhere."""
+"""The progress of a run, in which each task counts by its weight."""
 
-import time
 from collections.abc import Sequence
-from typing import Self
-
-from rich import progress as bars
-from rich.console import Console
 
 from pdbench.evaluation.task import Task
-from pdbench.runtime.messages import say
-
-SECONDS_BETWEEN_LINES = 5
+from pdbench.runtime.progress import ProgressReporter
 
 
-class Progress:
+class Progress(ProgressReporter):
     def __init__(self, tasks: Sequence[Task], visible: bool) -> None:
-        self.visible, self.total = visible and bool(tasks), sum(task.weight for task in tasks)
-        self.folds, self.folds_done, self.done = sum(len(task.folds) for task in tasks), 0, 0.0
-        self.shares: dict[Task, float] = {}
-        self.started = self.said = time.monotonic()
-        self.bar = bars.Progress(
-            bars.SpinnerColumn(),
-            bars.BarColumn(),
-            bars.TaskProgressColumn(),
-            bars.TextColumn("{task.description}"),
-            bars.TimeElapsedColumn(),
-            console=Console(stderr=True, force_jupyter=False),
-            transient=True,
-        )
-        self.live = self.visible and self.bar.console.is_interactive
-        self.line = self.bar.add_task(f"0/{self.folds} fits", total=self.total)
-
-    def __enter__(self) -> Self:
-        if self.live:
-            self.bar.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self.live:
-            self.bar.stop()
+        super().__init__(sum(len(task.folds) for task in tasks), "fits", visible)
+        self.total_weight = sum(task.weight for task in tasks)
+        self.folds_done, self.weight_done = 0, 0.0
+        self.weight_in_progress: dict[Task, float] = {}
 
     def working(self, task: Task, share: float) -> None:
         # An entry may train several networks in turn, each from 0.
-        self.shares[task] = max(self.shares.get(task, 0), share * task.weight)
-        self._show()
+        self.weight_in_progress[task] = max(self.weight_in_progress.get(task, 0), share * task.weight)
+        self._update()
 
     def finished(self, task: Task) -> None:
-        self.shares.pop(task, None)
-        self.done += task.weight
+        self.weight_in_progress.pop(task, None)
+        self.weight_done += task.weight
         self.folds_done += len(task.folds)
-        self._show()
+        self._update()
 
-    def _show(self) -> None:
-        completed, count = self.done + sum(self.shares.values()), f"{self.folds_done}/{self.folds} fits"
-        if self.live:
-            self.bar.update(self.line, completed=completed, description=count)
-        elif self.visible and (now := time.monotonic()) - self.said > SECONDS_BETWEEN_LINES:
-            self.said = now
-            percent = min(int(100 * completed / self.total), 100 - (self.folds_done < self.folds))
-            say(f"{percent:3}%  {count}  {now - self.started:.0f} s")
+    def _update(self) -> None:
+        self.show(
+            self.folds_done, (self.weight_done + sum(self.weight_in_progress.values())) / self.total_weight
+        )

@@ -26,9 +26,9 @@ HEADER = ",".join(ROW) + "\n"
 
 @pytest.fixture(scope="module")
 def service(forest):
-    with serving(forest, "--jobs", "1", PDBENCH_TOKEN=TOKEN) as own:
-        own.client.headers["Authorization"] = f"Bearer {TOKEN}"
-        yield own
+    with serving(forest, "--jobs", "1", PDBENCH_TOKEN=TOKEN) as running:
+        running.client.headers["Authorization"] = f"Bearer {TOKEN}"
+        yield running
 
 
 def probabilities(response):
@@ -55,8 +55,8 @@ def test_json_and_tables_agree_with_python(service, forest, newcomers):
     rows = newcomers.to_dict("records")
     assert probabilities(post("/predict", json={"features": rows})) == list(expected.probability)
     assert probabilities(post("/predict", json={"features": rows[3]})) == [expected.probability[3]]
-    one = post("/predict", json={"features": rows[:2], "subject": "s000"}).json()
-    assert one["subjects"] == expected.subject_records[:1]
+    single_subject = post("/predict", json={"features": rows[:2], "subject": "s000"}).json()
+    assert single_subject["subjects"] == expected.subject_records[:1]
     for write in (newcomers.to_csv, newcomers.to_excel, newcomers.to_parquet):
         write(file := io.BytesIO())
         response = post("/predict/table", content=file.getvalue())
@@ -150,7 +150,7 @@ def test_too_many_uploads_get_429_and_leave_room_for_json(service):
 
 def test_a_stuck_upload_blocks_nothing(service):
     table, children = (HEADER + "1,1,1,1,1,1\n").encode(), psutil.Process(service.process.pid).children()
-    (reader,) = (own for own in children if "spawn_main" in str(own.cmdline()))
+    (reader,) = children
     with opened(service, "/predict/table", len(table)) as upload:
         reader.suspend()
         try:
@@ -200,21 +200,21 @@ def test_a_taken_port_and_a_missing_extra_are_named(forest, monkeypatch):
 
 @pytest.mark.slow
 def test_https_and_a_stop_that_leaves_nothing_behind(forest, tmp_path):
-    pem = tmp_path / "own.pem"
+    pem = tmp_path / "localhost.pem"
     request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout - -out -"
     try:
         pem.write_bytes(subprocess.run(request.split(), capture_output=True, check=True).stdout)
     except FileNotFoundError:
         pytest.skip("there is no openssl on PATH")
-    with serving(forest, "--certificate", pem) as own:
-        assert own.url.startswith("https")
-        children = psutil.Process(own.process.pid).children()
-        own.process.terminate()
-        own.process.wait(15)
+    with serving(forest, "--certificate", pem) as running:
+        assert running.url.startswith("https")
+        children = psutil.Process(running.process.pid).children()
+        running.process.terminate()
+        running.process.wait(15)
         for _ in range(600):
             _, children = psutil.wait_procs(children, 0.1)
             with suppress(psutil.NoSuchProcess):
                 if not (children := [child for child in children if child.status() != "zombie"]):
                     break
         assert not children
-        assert [path.name for path in own.folder.iterdir()] == ["log"]
+        assert [path.name for path in running.folder.iterdir()] == ["log"]

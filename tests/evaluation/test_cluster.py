@@ -63,7 +63,7 @@ def test_the_command_line_takes_an_address(client, tmp_path):
 
 
 def test_workers_with_other_versions_are_refused(client, monkeypatch):
-    monkeypatch.setattr(clustering.provenance, "_version", lambda library: "0.1")
+    monkeypatch.setattr(clustering.software, "_version", lambda library: "0.1")
     assert "not 0.1" in pdbench.compare(cohort(), ["knn"], cv=2, client=client, verbose=False).failed["knn"]
 
 

@@ -1,10 +1,8 @@
 import os
-import pickle
 import sys
 import tempfile
 import time
 from dataclasses import replace
-from queue import SimpleQueue
 
 import numpy as np
 import pandas as pd
@@ -24,6 +22,7 @@ import pdbench
 from pdbench import InputError
 from pdbench.evaluation import compute, pool, requests, scheduler
 from pdbench.evaluation.execution import Execution
+from pdbench.runtime.pool import stop_idle_workers
 from tests.cohorts import cohort, probabilities
 
 ONCE = {"cv": {"repeats": 1}, "verbose": False}
@@ -222,7 +221,7 @@ def test_jax_keeps_its_compiled_programs_only_when_results_are_stored(monkeypatc
     monkeypatch.setenv("PDBENCH_CACHE", str(tmp_path / "cache"))
     boards = []
     for results in (None, tmp_path / "first", tmp_path / "second"):
-        pool.dismiss_all()
+        stop_idle_workers()
         boards.append(pdbench.compare(cohort(), [{"mlp": {"epochs": 2}}], results=results, jobs=1, **ONCE))
         assert any(tmp_path.glob("cache/compiled/*")) == bool(results)
     pd.testing.assert_frame_equal(probabilities(boards[2]), probabilities(boards[0]), check_exact=True)
@@ -242,17 +241,18 @@ def test_a_model_that_runs_out_of_memory_fails_alone():
     assert "MemoryError" in board.failed["greedy"]
 
 
-def test_a_worker_started_early_is_hired_once_for_a_users_code():
+def test_a_worker_started_early_is_used_once_for_a_users_code(tmp_path):
+    class Recorded(LogisticRegression):
+        def fit(self, X, y):
+            (tmp_path / str(os.getpid())).touch()
+            return super().fit(X, y)
+
     local = compute.Compute.choose(Execution(jobs=2, device="cpu"), networks=False)
-    pool.dismiss_all()
+    stop_idle_workers()
     others = set(psutil.Process().children())
     for _ in range(2):
         pool.start_early(local)
     (early,) = set(psutil.Process().children()) - others
-    hired = [pool.hire(local.environment("cpu"), SimpleQueue(), fresh=True)]
-    hired[0].send("data", pickle.dumps(cohort()))
-    pool.park(hired[0])
-    hired.append(pool.hire(local.environment("cpu"), SimpleQueue(), fresh=True))
-    for worker in hired:
-        worker.stop()
-    assert [worker.process.pid == early.pid for worker in hired] == [True, False]
+    pdbench.compare(cohort(), [Recorded()], jobs=1, **ONCE)
+    assert [path.name for path in tmp_path.iterdir()] == [str(early.pid)]
+    assert not early.is_running()

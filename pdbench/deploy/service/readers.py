@@ -1,30 +1,24 @@
-"""Processes that read uploads.
+"""Reading uploads in worker processes.
 
 Praat holds Python's lock while it measures, so in a thread it would stall every request. A process can also be
-stopped when it takes too long, and a decoder that crashes takes only its own upload with it.
+stopped when it takes too long, and a decoder that crashes fails only the upload that it was reading. What a
+worker prints is discarded, so nothing about an upload reaches a log.
 """
 
-from __future__ import annotations
-
-import multiprocessing
-import os
-import pickle
-import shutil
-import signal
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from pdbench.deploy.card import ModelCard
+from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.service import limits
 from pdbench.errors import InputError
-
-if TYPE_CHECKING:  # a new reader imports this module before it can ignore Ctrl-C, so that must be quick
-    from pdbench.deploy.card import ModelCard
-    from pdbench.deploy.model_input import ModelInput
+from pdbench.runtime.pool import Handler, Pool
+from pdbench.runtime.worker import Worker, WorkerSettings
 
 _UNREADABLE = (
     "the upload could not be read{}. Check that it is a whole recording or table, and save it again."
@@ -50,81 +44,53 @@ class Readers:
 
     def close(self) -> None:
         for reader in self._all:
-            reader.stop()
+            reader.pool.close()
 
 
 class _Reader:
+    """A pool of one worker, so that each thread waits only for the messages about its upload."""
+
     def __init__(self, card: ModelCard) -> None:
-        self.card = pickle.dumps(card)
-        self._start()
+        self.pool = Pool(partial(_set_up, card), reuse=False)
+        self.worker = self._new_worker()
 
-    def _start(self) -> None:
-        # Not forked: TensorFlow's threads may already be running.
-        context = multiprocessing.get_context("spawn")
-        self.folder = Path(tempfile.mkdtemp(prefix="pdbench-"))
-        self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_work, args=(theirs, self.card, self.folder), daemon=True)
-        self.process.start()
-        theirs.close()
-        self.ready = False
-
-    def stop(self) -> None:
-        self.process.kill()
-        self.process.join()
-        self.pipe.close()
-        shutil.rmtree(self.folder, ignore_errors=True)
+    def _new_worker(self) -> Worker:
+        folder = Path(tempfile.mkdtemp(prefix="pdbench-"))
+        return self.pool.acquire(WorkerSettings("pdbench.deploy.service.uploads", folder=folder))
 
     def call(self, function: Callable[..., ModelInput], arguments: tuple[Any, ...]) -> ModelInput:
-        if not self.process.is_alive():
-            self.stop()
-            self._start()
-        try:
-            if not self.ready:  # its imports do not count against the upload's time
-                self.ready = self.pipe.recv()
-            self.pipe.send((function, arguments))
-            if self.pipe.poll(limits.READING_SECONDS):
-                outcome = self.pipe.recv()
-            else:
-                self.stop()
-                outcome = limits.TooLargeError(f"reading it took over {limits.READING_SECONDS} s. Send less.")
-        except (EOFError, OSError):
-            self.stop()
-            outcome = InputError(_UNREADABLE.format(""))
-        if isinstance(outcome, InputError):
-            raise outcome
-        return outcome
+        if not self.worker.alive:
+            self.pool.stop(self.worker)
+            self.worker = self._new_worker()
+        self.pool.submit(
+            self.worker, (function, self.worker.settings.folder, *arguments), limits.READING_SECONDS
+        )
+        while (message := self.pool.receive()).status == "progress":
+            pass
+        if message.status == "timeout":
+            raise limits.TooLargeError(f"reading it took over {limits.READING_SECONDS} s. Send less.")
+        if message.status != "done":
+            raise InputError(_UNREADABLE.format(""))
+        if isinstance(message.content, InputError):
+            raise message.content
+        return message.content
 
 
-def _work(pipe: Connection, pickled_card: bytes, folder: Path) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server decides what Ctrl-C stops
-    # Nothing about an upload may reach a log, whatever a decoder prints.
-    if not os.environ.get("PDBENCH_DEBUG"):
-        for stream in (1, 2):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    from threadpoolctl import threadpool_limits
-
-    from pdbench.deploy.service import uploads  # noqa: F401
-
-    card = pickle.loads(pickled_card)
+def _set_up(card: ModelCard) -> Handler:
     if "audio" in card.takes:
         with suppress(ImportError):  # an upload then gets the message that names the extra
             import av  # noqa: F401
             import parselmouth  # noqa: F401
-
-    threadpool_limits(1)
-    with suppress(EOFError, OSError):  # the server is gone
-        pipe.send(True)
-        while True:
-            function, arguments = pipe.recv()
-            pipe.send(_attempt(function, arguments, card, folder))
-    shutil.rmtree(folder, ignore_errors=True)
+    return partial(_read_upload, card)
 
 
-def _attempt(
-    function: Callable[..., ModelInput], arguments: tuple[Any, ...], card: ModelCard, folder: Path
+def _read_upload(
+    card: ModelCard, task: tuple[Any, ...], progress: Callable[[float], None]
 ) -> ModelInput | InputError:
+    function, *arguments = task
+    progress(0)  # the time limit starts here, after the imports
     try:
-        return function(card, folder, *arguments)
+        return function(card, *arguments)
     except InputError as error:
         return error
     except Exception as error:  # a library's own error for a file that it did not expect
