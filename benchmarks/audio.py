@@ -40,8 +40,10 @@ def cnn_rnn_case(folds, recordings=52):
     blocks = (*convolutions, Block("lstm", 64), Block("dropout"), Block("dense", 2, "linear"))
     jobs, y = [], np.arange(count) % 2
     for seed in range(folds):
-        own, held_out = np.split(rng.permutation(count), [recordings])
-        jobs.append(Job(Architecture(20, blocks, "frames"), X[own], y[own], seed, (X[held_out], y[held_out])))
+        train, held_out = np.split(rng.permutation(count), [recordings])
+        jobs.append(
+            Job(Architecture(20, blocks, "frames"), X[train], y[train], seed, (X[held_out], y[held_out]))
+        )
     return jobs, SETTINGS, plain_keras
 
 
@@ -117,7 +119,9 @@ def plots():
     with tempfile.TemporaryDirectory() as scratch:
         sounds = [decoding.decode(path.read_bytes()) for path in unpacked(scratch).rglob("*.wav")]
     frames = [recurrence.frames(decoding.resampled(s.samples, s.rate, recurrence.RATE)) for s in sounds]
-    ours, theirs = (sum(seconds(way, own) for own in frames) for way in (recurrence.recurrence_plots, loop))
+    ours, theirs = (
+        sum(seconds(method, rows) for rows in frames) for method in (recurrence.recurrence_plots, loop)
+    )
     print(
         f"{sum(map(len, frames))} recurrence plots: {ours:.2f} s against {theirs:.2f} s; "
         f"{theirs / ours:.1f}x (target: 3)"
@@ -142,7 +146,9 @@ def training():
     plain(job, TIMED_EPOCHS + 2, [mark])
     # The first two epochs hold the compilations, and the others are alike.
     epoch = [(marks[-1] - marks[2]) / TIMED_EPOCHS for marks in (ours, theirs)]
-    fold = [marks[2] - marks[0] + 48 * own for marks, own in zip((ours, theirs), epoch, strict=True)]
+    fold = [
+        marks[2] - marks[0] + 48 * per_epoch for marks, per_epoch in zip((ours, theirs), epoch, strict=True)
+    ]
     print(
         f"cnn_rnn on {keras.backend.backend()}, one core: an epoch takes {epoch[0]:.2f} s against {epoch[1]:.2f} s; "
         f"50 and the compilation, extrapolated, {fold[0]:.0f} s against {fold[1]:.0f} s; "
@@ -161,15 +167,17 @@ def cells():
             projected, length = ops.matmul(x, weights[0]) + weights[2], ops.convert_to_tensor(x.shape[0])
             return ops.sum(layer.stateless_call(weights, [], projected, length)[0][-1]), ()
 
-        run = backend.compile_stacked(lambda own, x: backend.gradient(lambda w: loss(w, x), own)[0], 1)
-        weights = [rng.normal(0, 0.05, (1, *own.shape)).astype(np.float32) for own in layer.weights]
+        run = backend.compile_stacked(
+            lambda weights, x: backend.gradient(lambda w: loss(w, x), weights)[0], 1
+        )
+        weights = [rng.normal(0, 0.05, (1, *weight.shape)).astype(np.float32) for weight in layer.weights]
         return min(seconds(lambda: np.asarray(run(weights, x)[0])) for _ in range(6))
 
     rng = np.random.default_rng(0)
     x = ops.convert_to_tensor(rng.random((300, 27, 400), dtype=np.float32))
     for units in (64, 256):
         took = {name: step_seconds(scan(400, units, "tanh")) for name, scan in SCANS.items()}
-        shown = (f"{name} {1000 * own:.0f} ms ({own / took['rnn_sh']:.1f}x)" for name, own in took.items())
+        shown = (f"{name} {1000 * step:.0f} ms ({step / took['rnn_sh']:.1f}x)" for name, step in took.items())
         print(f"a layer's training step, {units} units, 27 recordings of 3 s: {', '.join(shown)}")
 
 
@@ -203,9 +211,9 @@ def picture():
     }
     figure = Figure(figsize=(9, 3.6), layout="constrained")
     for row, (name, voice) in zip(figure.subplots(3, 8), voices.items(), strict=True):
-        own = audio.plots(wav(voice.samples, 16000), audio.Extractor(16000).plain())
+        images = audio.plots(wav(voice.samples, 16000), audio.Extractor(16000).plain())
         for place, axes in enumerate(row):
-            axes.imshow(own[place], cmap="gray_r", vmin=0, vmax=255)
+            axes.imshow(images[place], cmap="gray_r", vmin=0, vmax=255)
             axes.set(
                 xticks=[],
                 yticks=[],
@@ -216,7 +224,9 @@ def picture():
 
 
 def main():
-    parts = {part.__name__: part for part in (extraction, plots, training, cells, memory, picture)}
+    parts = {
+        function.__name__: function for function in (extraction, plots, training, cells, memory, picture)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts)[:-1], metavar="PART")
     wanted = parser.parse_args().parts

@@ -31,9 +31,44 @@ class Vowel:
 def measure(
     recording: Recording, extraction: Mapping[str, Any], max_seconds: float | None = None
 ) -> dict[str, float]:
-    """The voice measures of a file or of its bytes, by name, taken as a dataset's `extraction` says.
+    """Take the voice measures of one recording.
 
-    Every value is finite. An InputError begins with the cause: silent, unvoiced, clipped, speech, too short …
+    Parameters
+    ----------
+    recording : str, path or bytes
+        A WAV, FLAC, MP3, m4a, Ogg or WebM file of a sustained vowel, or the content of such a file.
+    extraction : mapping
+        The extractor's version and settings: a dataset's `extraction`, or `Extractor(sample_rate).plain()`.
+    max_seconds : float, optional
+        Refuse a recording that is longer than this. The default, and the highest limit, is 300.
+
+    Returns
+    -------
+    dict of str to float
+        A finite value for each name in `MEASURES`, in that order.
+
+    Raises
+    ------
+    InputError
+        If the recording cannot be measured. The message begins with the cause, such as "silent", "unvoiced",
+        "clipped", "speech" or "too short".
+
+    Examples
+    --------
+    Two seconds of a tone at 120 Hz, with harmonics and a little noise:
+
+    >>> import wave
+    >>> import numpy as np
+    >>> from pdbench import audio
+    >>> phase = 2 * np.pi * 120 * np.arange(32_000) / 16_000
+    >>> tone = sum(np.sin(k * phase) / k**2 for k in range(1, 9))
+    >>> tone += np.random.default_rng(0).normal(0, 0.01, len(tone))
+    >>> with wave.open("aah.wav", "wb") as file:
+    ...     file.setparams((1, 2, 16_000, 0, "NONE", ""))
+    ...     file.writeframes((8000 * tone).astype("<i2").tobytes())
+    >>> measures = audio.measure("aah.wav", audio.Extractor(16_000).plain())
+    >>> len(measures), round(measures["f0_mean_hz"])
+    (45, 120)
     """
     extractor = Extractor.of(extraction)
     return measures_of(vowel_of(_decoded(recording, max_seconds), extractor), extractor)
@@ -42,9 +77,43 @@ def measure(
 def plots(
     recording: Recording, extraction: Mapping[str, Any], max_seconds: float | None = None
 ) -> np.ndarray:
-    """What `cnn_rnn` reads of a recording: its recurrence plots, as uint8 of shape (frames, 20, 20).
+    """Compute the recurrence plots of one recording, which are the input of `cnn_rnn`.
 
-    It refuses what `measure` refuses for not being a usable vowel.
+    Parameters
+    ----------
+    recording : str, path or bytes
+        A WAV, FLAC, MP3, m4a, Ogg or WebM file of a sustained vowel, or the content of such a file.
+    extraction : mapping
+        The extractor's version and settings: a dataset's `extraction`, or `Extractor(sample_rate).plain()`.
+    max_seconds : float, optional
+        Refuse a recording that is longer than this. The default, and the highest limit, is 300.
+
+    Returns
+    -------
+    numpy.ndarray of uint8, of shape (frames, 20, 20)
+        One plot for every 10 ms, for at most 10 s. The silence and 0.1 s of voice at each end are left out.
+        255 is black.
+
+    Raises
+    ------
+    InputError
+        If the recording is not a usable vowel, with the same causes as in `measure`.
+
+    Examples
+    --------
+    Two seconds of a tone at 120 Hz, with harmonics and a little noise:
+
+    >>> import wave
+    >>> import numpy as np
+    >>> from pdbench import audio
+    >>> phase = 2 * np.pi * 120 * np.arange(32_000) / 16_000
+    >>> tone = sum(np.sin(k * phase) / k**2 for k in range(1, 9))
+    >>> tone += np.random.default_rng(0).normal(0, 0.01, len(tone))
+    >>> with wave.open("aah.wav", "wb") as file:
+    ...     file.setparams((1, 2, 16_000, 0, "NONE", ""))
+    ...     file.writeframes((8000 * tone).astype("<i2").tobytes())
+    >>> audio.plots("aah.wav", audio.Extractor(16_000).plain()).shape
+    (180, 20, 20)
     """
     extractor = Extractor.of(extraction)
     return plots_of(vowel_of(_decoded(recording, max_seconds), extractor).samples, extractor)

@@ -40,14 +40,13 @@ def _rippled_share(frames: np.ndarray, shifted: np.ndarray) -> float:
     """Frames that stay near a ceiling on which resampling or a codec has left ripples.
 
     `shifted` has every frequency moved by a quarter of a cycle. That keeps the spectrum and undoes a ceiling, so
-    it shows how long such a sound would stay near its peaks by nature. A soft voice, close to a sine, stays long.
+    it shows how long the sound would stay near its peaks unclipped. A soft voice, close to a sine, stays long.
     """
     # A voice's own waveform can have flat tops too, but their height then changes with its loudness.
     height = np.abs(frames)
     tops = np.mean(height, axis=1, where=height >= 0.6 * height.max(axis=1, keepdims=True))
-    chance = 0.15 / np.sqrt(
-        len(frames)
-    )  # by which two such spreads can differ in a sound that is not clipped
+    # In a sound that is not clipped, two such spreads can differ by this much by chance.
+    chance = 0.15 / np.sqrt(len(frames))
     fixed_height = _spread(np.ptp(shifted, axis=1)) > 1.2 * _spread(tops) + chance
     # The heaviest clipping hides the loudness too, but its sides are steep. For a sine this ratio is 0.43.
     _, sides, top = np.bincount(np.digitize(height.ravel(), np.median(tops) * np.array([0.3, 0.7])))

@@ -1,4 +1,4 @@
-"""The one decoder: from a file's bytes to mono samples, through the FFmpeg libraries inside PyAV."""
+"""Decoding: from a file's bytes to mono samples, through the FFmpeg libraries inside PyAV."""
 
 import io
 import os
@@ -62,16 +62,16 @@ def decode(content: bytes, max_seconds: float = limits.LONGEST_SECONDS) -> Sound
     if content[:4] == b"RIFF" and len(content) + 64 < int.from_bytes(content[4:8], "little") < _STREAMED:
         raise InputError(_CUT_SHORT)
     with _opened(content) as (container, stream):
-        rate, parts, count = stream.rate, [np.zeros(0)], 0
-        for part in _mono(container, stream):
-            parts.append(part)
-            if (count := count + len(part)) > max_seconds * rate:
+        rate, chunks, count = stream.rate, [np.zeros(0)], 0
+        for chunk in _mono(container, stream):
+            chunks.append(chunk)
+            if (count := count + len(chunk)) > max_seconds * rate:
                 raise InputError(f"too long: it runs past the limit of {max_seconds:g} s. Cut out the vowel.")
         # Only these formats state their length; that of the others may be an estimate.
         stated = stream.duration if container.format.name.startswith(("flac", "mov")) else None
         if stated and count / rate < stated * stream.time_base - 0.25:
             raise InputError(_CUT_SHORT)
-        sound = Sound(np.concatenate(parts), rate, stream.codec_context.codec.canonical_name)
+        sound = Sound(np.concatenate(chunks), rate, stream.codec_context.codec.canonical_name)
     if not (np.abs(sound.samples) < 2**32).all():
         raise InputError("broken: some samples are infinite or not numbers. Export it again.")
     return sound

@@ -1,4 +1,4 @@
-"""How much voice a take needs, to be compared with other takes. A short one's measures differ from a long one's."""
+"""How much voice a take needs, to be compared with other takes. The measures depend on a take's length."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from pdbench.audio import limits
 def least_among(voiced_seconds: np.ndarray) -> float:
     """The least voice that is not far shorter than these takes.
 
-    It goes by the lower quartile, so that a few short takes do not lower it, and long ones do not raise it.
+    It is based on the lower quartile, so that a few short takes do not lower it, and long ones do not raise it.
     """
     quartile = np.quantile(voiced_seconds, 0.25, method="higher")
     return round(min(limits.FAR_SHORTER * float(quartile), limits.ENOUGH_SECONDS), 2)
@@ -22,12 +22,12 @@ def least_in_cohort(voiced_seconds: np.ndarray) -> float:
 
 
 def least_from_files(file_seconds: np.ndarray) -> float:
-    """As `least_among`, where only the files' lengths are known. They may hold silence, so it asks for less."""
+    """As `least_among`, where only the files' lengths are known. They may hold silence, so the limit is lower."""
     return min(least_among(file_seconds), limits.ENOUGH_IF_UNKNOWN_SECONDS)
 
 
 def least_for_model(voiced_seconds: np.ndarray, file_seconds: np.ndarray) -> float | None:
-    """The least voice for a model that learned from these takes, and so never above theirs. NaN is unknown."""
+    """The least voice for a model trained on these takes, at most that of the shortest. NaN means unknown."""
     for seconds, least in ((voiced_seconds, least_among), (file_seconds, least_from_files)):
         if len(known := seconds[np.isfinite(seconds)]):
             return min(least(known), float(np.nanmin(np.fmin(voiced_seconds, file_seconds))))

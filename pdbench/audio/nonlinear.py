@@ -67,7 +67,7 @@ def d2(samples: np.ndarray, dimension: int = 10, delay: int = 25, points: int = 
     other, runs from 1% to 10%. Pairs that share samples are left out, as they are close for that reason alone.
     """
     span = (dimension - 1) * delay
-    # Evenly spaced points could fall in step with the period. This generator's stream never changes.
+    # Evenly spaced points could all have the same phase of the period. This generator's stream never changes.
     times = np.random.RandomState(0).permutation(len(samples) - span)[:points]
     x, squares = (samples / np.abs(samples).max()).astype(np.float32), np.float32(1e-12)
     for start in range(0, span + 1, delay):

@@ -38,7 +38,7 @@ class Phonation:
         self._bands = np.add.reduceat(power[loud], _BAND_EDGES_HZ * _WINDOW // RATE, axis=1)[:, :-1]
 
     def seconds(self) -> float:
-        """How long the voice lasts. Its short breaks count, so that a disordered vowel is not the shorter."""
+        """How long the voice lasts. Its short breaks count, so that they do not shorten a disordered vowel."""
         steps = np.diff(self._positions)
         steps[steps > limits.BREAK_SECONDS * FRAMES_PER_SECOND] = 1
         return float(1 + steps.sum()) / FRAMES_PER_SECOND

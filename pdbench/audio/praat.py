@@ -23,10 +23,16 @@ _SHIMMER = {
     "shimmer_apq11": "apq11",
     "shimmer_dda": "dda",
 }
-_PITCH = {"f0_mean_hz": "mean", "f0_max_hz": "maximum", "f0_min_hz": "minimum"}
+_PITCH = {
+    "f0_mean_hz": ("Get mean", 0, 0, "Hertz"),
+    "f0_max_hz": ("Get maximum", 0, 0, "Hertz", "Parabolic"),
+    "f0_min_hz": ("Get minimum", 0, 0, "Hertz", "Parabolic"),
+}
 _COEFFICIENTS = 12
 REPORT = (*_PITCH, *_JITTER, *_SHIMMER, "nhr", "hnr_db")
-MFCC = tuple(f"mfcc{number}_{kind}" for kind in ("mean", "sd") for number in range(1, _COEFFICIENTS + 1))
+MFCC = tuple(
+    f"mfcc{number}_{statistic}" for statistic in ("mean", "sd") for number in range(1, _COEFFICIENTS + 1)
+)
 STEADY_SECONDS = 2.0
 # Resampling weakens the top of the band. Measured there, a resampled file would differ from one that is not.
 _PASSBAND = 0.45
@@ -69,13 +75,12 @@ class Voice:
         """The voice report's 16 measures, unrounded, and with fractions in place of its percentages."""
         call, pulses = self.call, self.call([self.sound, self.pitch], "To PointProcess (cc)")
         periods = (0, 0, 0.8 / self.extractor.pitch_ceiling, 1.25 / self.extractor.pitch_floor, 1.3)
-        values = {
-            name: call(self.pitch, f"Get {kind}", 0, 0, "Hertz", *["Parabolic"] * (kind != "mean"))
-            for name, kind in _PITCH.items()
+        values = {name: call(self.pitch, *query) for name, query in _PITCH.items()}
+        values |= {
+            name: call(pulses, f"Get jitter ({variant})", *periods) for name, variant in _JITTER.items()
         }
-        values |= {name: call(pulses, f"Get jitter ({kind})", *periods) for name, kind in _JITTER.items()}
-        for name, kind in _SHIMMER.items():
-            values[name] = call([self.sound, pulses], f"Get shimmer ({kind})", *periods, 1.6)
+        for name, variant in _SHIMMER.items():
+            values[name] = call([self.sound, pulses], f"Get shimmer ({variant})", *periods, 1.6)
         periodic = np.clip(self.track["strength"][self.voiced], 1e-15, 1 - 1e-15)
         noise = (1 - periodic) / periodic
         return values | {"nhr": noise.mean(), "hnr_db": -10 * np.log10(noise).mean()}

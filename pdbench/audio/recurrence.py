@@ -49,9 +49,9 @@ def recurrence_plots(rows: np.ndarray) -> np.ndarray:
 def _percentile(x: np.ndarray) -> np.ndarray:
     """For each frame, the least distance that is not below the percentile, from each pair taken once."""
     half = FRAME // 2
-    turned = sliding_window_view(np.hstack([x, x]), FRAME, axis=1)[:, 1 : half + 1]
-    # Half a turn meets each of its pairs twice.
-    pairs = (turned - x[:, None, :]).reshape(len(x), -1)[:, :-half]
+    shifted = sliding_window_view(np.hstack([x, x]), FRAME, axis=1)[:, 1 : half + 1]
+    # The shift by half a frame gives each of its pairs twice, so half of that row is dropped.
+    pairs = (shifted - x[:, None, :]).reshape(len(x), -1)[:, :-half]
     # The full square holds a zero for each sample, and then every pair twice.
     rank = (round(BLACK * FRAME**2) - FRAME) // 2
     np.abs(pairs, out=pairs).view(np.int32).partition(rank)  # floats from 0 up sort as their bits do

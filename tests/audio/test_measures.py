@@ -53,7 +53,7 @@ def test_the_sixteen_are_those_of_praats_voice_report(pitch, rate, snr, tmp_path
 def test_known_pitch_jitter_and_shimmer(pitch, jitter, shimmer):
     voice = vowel(pitch, 1.5, 16000, jitter, shimmer, snr=60)
     values = measured(voice.samples)
-    changes = [np.abs(np.diff(own)).mean() / own.mean() for own in (voice.periods, voice.amplitudes)]
+    changes = [np.abs(np.diff(cycles)).mean() / cycles.mean() for cycles in (voice.periods, voice.amplitudes)]
     assert values["f0_mean_hz"] == pytest.approx(1 / voice.periods.mean(), rel=0.005)
     assert [values["jitter_local"], values["shimmer_local"]] == pytest.approx(changes, rel=0.1)
 
@@ -78,7 +78,7 @@ def test_mfcc_follow_the_tilt_of_the_spectrum_and_its_changes():
     values = [measured(samples) for samples in (dark, bright, np.append(dark, bright))]
     assert values[0]["mfcc1_mean"] > values[2]["mfcc1_mean"] > values[1]["mfcc1_mean"]
     gap = values[0]["mfcc1_mean"] - values[1]["mfcc1_mean"]
-    within = np.mean([own["mfcc1_sd"] ** 2 for own in values[:2]])
+    within = np.mean([measures["mfcc1_sd"] ** 2 for measures in values[:2]])
     assert values[2]["mfcc1_sd"] == pytest.approx(np.sqrt(within + gap**2 / 4), rel=0.1)
 
 
@@ -117,9 +117,9 @@ def test_ppe_ignores_vibrato_and_gives_the_entropy_of_gaussian_steps():
 
 
 def test_d2_of_a_cycle_a_torus_and_henons_map():
-    one, other = (np.sin(2 * np.pi * hertz * TIME) for hertz in (123.4, 123.4 * np.e))
-    assert nonlinear.d2(one) == pytest.approx(1, abs=0.05)
-    assert nonlinear.d2(one + other) == pytest.approx(2, abs=0.2)
+    sine, unrelated_sine = (np.sin(2 * np.pi * hertz * TIME) for hertz in (123.4, 123.4 * np.e))
+    assert nonlinear.d2(sine) == pytest.approx(1, abs=0.05)
+    assert nonlinear.d2(sine + unrelated_sine) == pytest.approx(2, abs=0.2)
     x = [0.1, 0.1]
     for _ in range(5000):
         x.append(1 - 1.4 * x[-1] ** 2 + 0.3 * x[-2])

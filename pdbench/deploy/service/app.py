@@ -60,20 +60,21 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
         exception_handlers={InputError: _refuse, RequestValidationError: _refuse},
     )
     described = Described(**dict(card), takes_input=card.takes, remarks=card.cautions()).model_dump_json()
-    question, quick, slow = Question(card), CapacityLimiter(JSON_THREADS), CapacityLimiter(jobs)
+    question = Question(card)
+    json_threads, upload_threads = CapacityLimiter(JSON_THREADS), CapacityLimiter(jobs)
 
     async def scored(read: Callable[[], ModelInput], threads: CapacityLimiter) -> Response:
         content = await to_thread.run_sync(lambda: messages.answer(model.score(read())), limiter=threads)
         return Response(content, media_type="application/json")
 
-    def route(path: str, kind: str, content: dict[str, Any]) -> Callable[..., Any]:
+    def route(path: str, input_type: str, content: dict[str, Any]) -> Callable[..., Any]:
         """A route that the model cannot serve says why, and is left out of the schema."""
         return app.post(
             path,
             response_model=Answer,
             responses=_responses(*_REFUSALS),
             openapi_extra={"requestBody": {"required": True, "content": content}},
-            include_in_schema=kind in card.takes,
+            include_in_schema=input_type in card.takes,
         )
 
     @app.get("/health", responses=_responses(403), openapi_extra={"security": []})
@@ -90,7 +91,7 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
     async def predict(request: Request) -> Response:
         """Score one recording's features, or a list of them."""
         body = await request.body()
-        return await scored(lambda: question.read(body), quick)
+        return await scored(lambda: question.read(body), json_threads)
 
     @route("/predict/table", "table", _FILE)
     async def predict_table(
@@ -113,14 +114,14 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
             raise InputError(unknown("query parameter", others[0], given))
         settings = {name: value for name, value in given.items() if value}
         body = await request.body()
-        return await scored(lambda: app.state.readers.read(uploads.table, body, settings), slow)
+        return await scored(lambda: app.state.readers.read(uploads.table, body, settings), upload_threads)
 
     @route("/predict/audio", "audio", _FILE)
     async def predict_audio(request: Request) -> Response:
         """Score one recording of a sustained vowel, sent as the body. It is never written to disk."""
         card.require_audio()
         body = await request.body()
-        return await scored(lambda: app.state.readers.read(uploads.audio, body), slow)
+        return await scored(lambda: app.state.readers.read(uploads.audio, body), upload_threads)
 
     schema = app.openapi()
     schema["components"]["schemas"]["Features"] = question.features_schema

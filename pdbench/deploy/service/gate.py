@@ -1,4 +1,4 @@
-"""What every request passes before any work is done for it: who may ask, how much, and how many at once."""
+"""The checks on every request before any work is done for it: access, body size, and requests in progress."""
 
 import asyncio
 import hmac
@@ -27,11 +27,11 @@ class RefusalError(Exception):
 
 
 @dataclass
-class Lane:
-    """Requests that are counted together, so that a flood of one kind leaves room for the other."""
+class Quota:
+    """A limit on requests in progress. JSON and uploads each have one, so that neither blocks the other."""
 
-    most: int
-    busy: int = 0
+    limit: int
+    in_progress: int = 0
 
 
 def is_loopback(host: str) -> bool:
@@ -46,9 +46,9 @@ class Gate:
 
     def __init__(self, app: ASGIApp, token: str | None, public: set[str]) -> None:
         self.app, self.token, self.public = app, token, public
-        uploads = Lane(limits.UPLOADS)
+        uploads = Quota(limits.UPLOADS)
         self.bodies = {
-            "/predict": (Lane(limits.JSON_REQUESTS), limits.JSON_BYTES),
+            "/predict": (Quota(limits.JSON_REQUESTS), limits.JSON_BYTES),
             "/predict/table": (uploads, limits.TABLE_BYTES),
             "/predict/audio": (uploads, limits.AUDIO_BYTES),
         }
@@ -58,7 +58,7 @@ class Gate:
             await self.app(scope, receive, send)
             return
 
-        async def send_safely(message: Message) -> None:
+        async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(HEADERS)
             await send(message)
@@ -66,11 +66,11 @@ class Gate:
         try:
             self._admit(scope["path"], Headers(scope=scope))
             if scope["method"] == "POST" and scope["path"] in self.bodies:
-                await self._in_lane(scope, receive, send_safely)
+                await self._within_quota(scope, receive, send_with_headers)
             else:
-                await self.app(scope, receive, send_safely)
+                await self.app(scope, receive, send_with_headers)
         except RefusalError as refusal:
-            await refusal.response(scope, receive, send_safely)
+            await refusal.response(scope, receive, send_with_headers)
 
     def _admit(self, path: str, headers: Headers) -> None:
         if self.token is None:
@@ -88,19 +88,19 @@ class Gate:
                 detail = "the token is missing or wrong. Send the header Authorization: Bearer TOKEN."
                 raise RefusalError(401, detail, {"WWW-Authenticate": "Bearer"})
 
-    async def _in_lane(self, scope: Scope, receive: Receive, send: Send) -> None:
-        lane, most_bytes = self.bodies[scope["path"]]
+    async def _within_quota(self, scope: Scope, receive: Receive, send: Send) -> None:
+        quota, most_bytes = self.bodies[scope["path"]]
         headers = Headers(scope=scope)
         declared = headers.get("content-length", "")
         if declared.isdecimal():
             _check_size(int(declared[:30]), most_bytes)
         if headers.get("content-type", "").lower().startswith("multipart/"):
             raise RefusalError(415, "send the file itself as the body, not a form: curl --data-binary @FILE.")
-        if lane.busy >= lane.most:
+        if quota.in_progress >= quota.limit:
             raise RefusalError(
-                429, f"the service is busy with {lane.most} requests. Try again.", {"Retry-After": "1"}
+                429, f"the service is busy with {quota.limit} requests. Try again.", {"Retry-After": "1"}
             )
-        lane.busy += 1
+        quota.in_progress += 1
         try:
             pending = [{"type": "http.request", "body": await _body(receive, most_bytes)}]
 
@@ -109,7 +109,7 @@ class Gate:
 
             await self.app(scope, replay, send)
         finally:
-            lane.busy -= 1
+            quota.in_progress -= 1
 
 
 def _host(address: str) -> str:

@@ -1,4 +1,4 @@
-"""Starting the service, on an address that is safe for the token it has."""
+"""Starting the service, which needs a token on any address that other machines can reach."""
 
 import gc
 import socket
@@ -58,9 +58,8 @@ def serve(
         ) from None
     with _listening(host, port) as listener:
         name = f"[{host}]" if ":" in host else host
-        say(
-            f"Serving {model.card.entry} at http{'s' * bool(certificate)}://{name}:{listener.getsockname()[1]}/"
-        )
+        scheme = "https" if certificate else "http"
+        say(f"Serving {model.card.entry} at {scheme}://{name}:{listener.getsockname()[1]}/")
         if not (certificate or is_loopback(host)):
             say(
                 "This is plain HTTP: put HTTPS in front, or use --certificate. A phone records only over HTTPS."
