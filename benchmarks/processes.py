@@ -16,7 +16,7 @@ import pandas as pd
 import psutil
 
 import pdbench
-from pdbench.evaluation.folds import plan
+from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.recipe.study import study
 
 PDBENCH = Path(sys.executable).with_name("pdbench")
@@ -86,7 +86,7 @@ def race(name, recipe, peer, *arguments):
 def write_table(recipe, path):
     """The recipe's data and folds as one CSV, for a peer: subject, label, fold_0, fold_1 ..., the features."""
     ready = study(recipe)
-    data, folds = ready.data, plan(ready)[1]
+    data, folds = ready.data, FoldPlan.of(ready).folds()
     table = pd.DataFrame({"subject": data.subjects, "label": data.y})
     for fold in folds:
         table.loc[fold.test, f"fold_{fold.repeat}"] = fold.number

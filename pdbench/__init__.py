@@ -12,11 +12,14 @@ from pdbench.version import __version__
 
 if TYPE_CHECKING:
     from pdbench.api.extraction import extract
+    from pdbench.api.importing import score
+    from pdbench.api.planning import entries, folds
     from pdbench.api.results import clean, leaderboard
-    from pdbench.api.running import audit, auto, compare, entries, run, train
+    from pdbench.api.running import audit, auto, compare, run, train
     from pdbench.data import Dataset, describe, load
     from pdbench.deploy.model import load_model
     from pdbench.methods.registry import register_model, register_step
+    from pdbench.methods.traits import Traits
     from pdbench.report import Audit, Leaderboard
 
 __all__ = [
@@ -24,6 +27,7 @@ __all__ = [
     "Dataset",
     "InputError",
     "Leaderboard",
+    "Traits",
     "__version__",
     "audit",
     "auto",
@@ -32,23 +36,28 @@ __all__ = [
     "describe",
     "entries",
     "extract",
+    "folds",
     "leaderboard",
     "load",
     "load_model",
     "register_model",
     "register_step",
     "run",
+    "score",
     "train",
 ]
 
 
 _MODULES = {
     "api.extraction": ("extract",),
+    "api.importing": ("score",),
+    "api.planning": ("entries", "folds"),
     "api.results": ("clean", "leaderboard"),
-    "api.running": ("audit", "auto", "compare", "entries", "run", "train"),
+    "api.running": ("audit", "auto", "compare", "run", "train"),
     "data": ("Dataset", "describe", "load"),
     "deploy.model": ("load_model",),
     "methods.registry": ("register_model", "register_step"),
+    "methods.traits": ("Traits",),
     "report": ("Audit", "Leaderboard"),
 }
 

@@ -23,6 +23,16 @@ def listed(items: Iterable[object], most: int = 8) -> str:
     return ", ".join(names[:most]) + rest
 
 
+def joined(names: Iterable[str]) -> str:
+    """At least one name, each once, as they read in a sentence.
+
+    >>> joined("abca")
+    'a, b and c'
+    """
+    *others, last = dict.fromkeys(names)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def unknown(kind: str, name: object, valid: Iterable[str]) -> str:
     """Say that a name is unknown, with the nearest valid one and the choices.
 

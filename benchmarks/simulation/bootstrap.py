@@ -8,7 +8,7 @@ from pdbench.stats.subjects import Panel
 def plain_correction(rng: np.random.Generator, panel: Panel, resamples: int = 200) -> float:
     """Pick the best entry on each resample of the subjects, and average its AUC on those left out."""
     patient, control = np.nonzero(np.greater.outer(panel.label, panel.label))
-    paired = (panel.fold[:, patient] == panel.fold[:, control]) | (panel.design != "folds")
+    paired = (panel.fold[:, patient] == panel.fold[:, control]) | (not panel.design.pairs_within_folds)
     right = paired * (1 + np.sign(panel.probability[:, patient] - panel.probability[:, control])) / 2
     right, paired = panel.mean(right), panel.mean(paired.astype(float))[0]
 

@@ -5,8 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from pdbench.stats import Design
-
 SIZES = (32, 80, 250)
 VIEWS = 4
 
@@ -56,7 +54,7 @@ class Plan:
     name: str
     population: Population = NARROW
     prevalence: float = 0.75
-    design: Design = "folds"
+    design: str = "folds"
     folds: int = 5
     repeats: int = 5
     sizes: tuple[int, ...] = SIZES

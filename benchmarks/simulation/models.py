@@ -10,6 +10,7 @@ import numpy as np
 from scipy.special import expit, ndtr, ndtri
 
 from benchmarks.simulation.cohorts import VIEWS, Plan, Population
+from pdbench.stats.designs import as_design
 from pdbench.stats.metrics import count_scores
 from pdbench.stats.subjects import Panel
 
@@ -89,7 +90,10 @@ def cross_validate(rng: np.random.Generator, plan: Plan, subjects: int, signal: 
     odds = (_times(fits.weight, x.T) + fits.bias[..., None])[:, own_fit, np.arange(subjects)]
     probability = np.where(HARD[:, None, None], odds > 0, expit(odds)).reshape(-1, subjects)
     entry, repeat = np.divmod(np.arange(len(probability)), len(fold))
-    return Panel(label, plan.design, NAMES, entry, repeat, probability, fold[repeat], probability > 0.5), fits
+    design, roles = as_design(plan.design), ("candidate",) * len(NAMES)
+    return Panel(
+        label, design, NAMES, entry, repeat, probability, fold[repeat], probability > 0.5, roles
+    ), fits
 
 
 def true_scores(

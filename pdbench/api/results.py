@@ -23,13 +23,36 @@ unsaved_tables: list[TableRecord] = []
 unsaved_audits: list[AuditRecord] = []
 
 
+def remember(tables: list[TableRecord]) -> None:
+    unsaved_tables[:] = merged([*unsaved_tables, *tables])
+
+
 def leaderboard(
     results: str | Path | None = None, *, dataset: str | None = None, sort: str = "auc", all: bool = False
 ) -> Leaderboard:
-    """Rank the results in a folder. By default: those in results/runs, and what `run` has not stored.
+    """Rank stored results: a table for each cohort and fold plan.
 
-    `dataset` keeps one dataset's results, and `sort` names the column that orders the rows. `all` adds the
-    superseded results, with the status "superseded" and a name that says how each differs from the current one.
+    Parameters
+    ----------
+    results : str or Path, optional
+        The results folder. By default results/runs, with what `run` and `score` gave without storing it.
+    dataset : str, optional
+        Keep only the results of the dataset with this name.
+    sort : str, default "auc"
+        The column that orders the rows, such as "balanced_accuracy", "brier" or "fit_seconds".
+    all : bool, default False
+        Add the superseded results. They have the status "superseded", and a name that says how each differs
+        from the current one.
+
+    Returns
+    -------
+    Leaderboard
+
+    Examples
+    --------
+    >>> _ = pdbench.compare("oxford", ["knn"], results="runs", verbose=False)
+    >>> sorted(leaderboard("runs").table["entry"])
+    ['knn', 'majority']
     """
     store = _existing(results)
     tables, audits = (
@@ -40,25 +63,32 @@ def leaderboard(
         tables, audits = merged([*tables, *unsaved_tables]), choose_audits([*audits, *unsaved_audits])
     for path in store.damaged:
         say(f"{path} is damaged, and is left out. Run its recipe again to replace it.")
-    names = sorted({table.data.name for table in tables} | {one.dataset for one in audits})
+    names = sorted({table.data.name for table in tables} | {audit.dataset for audit in audits})
     if dataset is not None:
         if names and dataset not in names:
             raise InputError(f"among these results, {unknown('dataset', dataset, names)}")
-        tables = [table for table in tables if table.data.name == dataset]
-        audits = [one for one in audits if one.dataset == dataset]
-    return Leaderboard(tables, audits, sort=sort, all=all)
+        audits = [audit for audit in audits if audit.dataset == dataset]
+    return Leaderboard(tables, audits, sort=sort, all=all, dataset=dataset)
 
 
 def clean(results: str | Path | None = None, *, yes: bool = False) -> pd.DataFrame:
-    """Delete the superseded results in a folder, by default results/runs, after listing them and asking.
-
-    `yes` deletes without asking. With no terminal to ask on, and no `yes`, nothing is deleted.
+    """Delete the superseded results in a folder, after listing them and asking.
 
     Current results are never deleted, nor any in a table that a run is using. The settings of deleted results
     still count in the corrections, so no figure changes.
 
-    Returns a row per superseded result: `dataset`, `plan`, `entry`, its `fits`, the `current_fits` of the entry
-    that replaced it, and whether it was `deleted`.
+    Parameters
+    ----------
+    results : str or Path, optional
+        The results folder. By default results/runs.
+    yes : bool, default False
+        Delete without asking. With no terminal to ask on, and no `yes`, nothing is deleted.
+
+    Returns
+    -------
+    DataFrame
+        A row for each superseded result: `dataset`, `plan`, `entry`, its `fits`, the `current_fits` of the entry
+        that replaced it, and whether it was `deleted`.
     """
     store = _existing(results)
     found, busy = sweep(store)

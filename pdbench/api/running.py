@@ -4,35 +4,28 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pandas as pd
-
-from pdbench.api.results import unsaved_audits, unsaved_tables
-from pdbench.errors import InputError
-from pdbench.evaluation import pool
-from pdbench.evaluation.compute import Compute
+from pdbench.api.parameters import with_shared_parameters
+from pdbench.api.results import remember, unsaved_audits
+from pdbench.api.studies import Recipe, cross_validate, start_workers, studies
 from pdbench.evaluation.execution import Execution
 from pdbench.recipe.overrides import with_dataset
 from pdbench.report import Audit, Leaderboard
 from pdbench.runtime.imports import uncollected
-from pdbench.store.current import merged
-from pdbench.store.records import TableRecord
 
 if TYPE_CHECKING:
     from pdbench.deploy.model import Model
-    from pdbench.recipe.study import Study
-
-Recipe = str | Path | Mapping[str, Any]
 
 
+@with_shared_parameters
 def compare(
     data: Any,
     models: Sequence[Any],
     steps: Sequence[Any] = (),
     *,
+    features: Any = None,
     cv: int | str | Mapping[str, Any] | None = None,
     test: Any = None,
     tune: bool | int | Mapping[str, Any] | None = None,
@@ -49,11 +42,52 @@ def compare(
     verbose: bool = True,
     **settings: Any,
 ) -> Leaderboard:
-    """Cross-validate each model after the steps, by subject.
+    """Cross-validate each model after the steps, by subject, and rank them beside the baselines.
 
-    `data` is anything that `load` takes, with its `settings`. Steps and models are written as in a recipe, or
-    are estimators; `{"my name": estimator}` names one. The other arguments are those of a recipe and of `run`.
+    Parameters
+    ----------
+    $data
+    models : list
+        Each is a name such as "svm", a name with parameters such as `{"knn": {"n_neighbors": 3}}`, a
+        scikit-learn classifier, or `{"my name": classifier}`. `pdbench list models` gives the names.
+    steps : list, optional
+        What is done before every model, in order, and fitted on training subjects only. They are written like
+        models. `{"one_of": ["none", "smote"]}` tries each choice.
+    features : str, list or dict, optional
+        The feature sets to use: a name, a list of sets to use together, or choices, as in
+        `{"one_of": ["jitter", "mfcc", ["jitter", "mfcc"]]}`. By default, all columns. The setting
+        `feature_sets` names the sets.
+    cv : int, "loso" or dict, optional
+        The number of subject folds, leave-one-subject-out, or a dict with `folds`, `repeats` or `file`.
+        By default 5 folds, repeated 5 times.
+    test : str, Path, DataFrame, Dataset or dict, optional
+        Other people to test on. Each entry is then fitted once, on all of `data`.
+    tune : bool, int or dict, optional
+        Search each method's parameters on inner subject folds: True, the number of trials, or a dict with
+        `trials`, `timeout` and `defaults`.
+    summarize : bool, default False
+        Model each subject's mean and spread instead of their single recordings.
+    threshold : "balanced" or dict, optional
+        Choose the decision threshold on inner folds: for balanced accuracy, or as in `{"sensitivity": 0.9}`.
+        By default it is 0.5.
+    calibrate : bool, default False
+        Pass the probabilities through a sigmoid that is fitted on inner folds.
+    timeout : float, optional
+        The seconds that one fit may take before its entry fails.
+    seed : int, default 0
+        Decides the folds and all else that is random.
+    $permutations
+    $execution
+    $client
+    $settings
 
+    Returns
+    -------
+    Leaderboard
+        A model that fails raises no error: it is in the leaderboard's `failed`.
+
+    Examples
+    --------
     >>> board = compare("oxford", ["logistic", {"knn": {"n_neighbors": 3}}], ["minmax"], verbose=False)
     >>> sorted(board.table["entry"])
     ['majority', 'minmax+knn(n_neighbors=3)', 'minmax+logistic']
@@ -61,6 +95,7 @@ def compare(
     recipe = {
         "dataset": {"path": data, **settings} if settings else data,
         "test": test,
+        "features": features,
         "steps": steps,
         "models": models,
         "cv": cv,
@@ -73,9 +108,12 @@ def compare(
         "timeout": timeout,
         "seed": seed,
     }
-    return Leaderboard(_run([recipe], {}, Execution(results, jobs, device, client, verbose), permutations))
+    return Leaderboard(
+        cross_validate([recipe], {}, Execution(results, jobs, device, client, verbose), permutations)
+    )
 
 
+@with_shared_parameters
 def run(
     *recipes: Recipe,
     dataset: Any = None,
@@ -87,23 +125,39 @@ def run(
     client: Any = None,
     verbose: bool = True,
 ) -> Leaderboard:
-    """Cross-validate every entry of the recipes: files, shipped names or mappings.
+    """Cross-validate every entry of the recipes by subject, and rank them beside the baselines.
 
-    `overrides` changes values, as in `{"cv.repeats": 2}`. With `results`, each finished fold is stored in that
-    folder and reused. `client` is a Dask client, or a scheduler's address, to run on.
-    A failed entry does not raise: it is in the leaderboard's `failed`.
+    Parameters
+    ----------
+    $recipes
+    $changes
+    $permutations
+    $execution
+    $client
+
+    Returns
+    -------
+    Leaderboard
+        An entry that fails raises no error: it is in the leaderboard's `failed`.
+
+    Examples
+    --------
+    >>> board = run({"dataset": "oxford", "models": ["knn"]}, overrides={"cv.repeats": 2}, verbose=False)
+    >>> board.table["repeats"].tolist()
+    [2, 2]
     """
-    tables = _run(
+    tables = cross_validate(
         recipes,
         with_dataset(overrides, dataset),
         Execution(results, jobs, device, client, verbose),
         permutations,
     )
     if results is None:
-        unsaved_tables[:] = merged([*unsaved_tables, *tables])
+        remember(tables)
     return Leaderboard(tables)
 
 
+@with_shared_parameters
 def auto(
     data: Any,
     *,
@@ -115,7 +169,21 @@ def auto(
     verbose: bool = True,
     **settings: Any,
 ) -> Leaderboard:
-    """Compare the baselines, the classical families and the model `auto`, and with `deep` the networks."""
+    """Compare the baselines, the classical families and the model `auto`, with no recipe.
+
+    Parameters
+    ----------
+    $data
+    deep : bool, default False
+        Also train networks.
+    $execution
+    $client
+    $settings
+
+    Returns
+    -------
+    Leaderboard
+    """
     from pdbench.recipe.automatic import automatic
 
     return run(
@@ -128,6 +196,7 @@ def auto(
     )
 
 
+@with_shared_parameters
 def audit(
     recipe: Recipe,
     *,
@@ -139,9 +208,30 @@ def audit(
     client: Any = None,
     verbose: bool = True,
 ) -> Audit:
-    """Set a paper's claims beside its protocol rerun, and beside the same entries on unseen subjects."""
+    """Set a paper's claims beside its protocol rerun, and beside the same entries on unseen subjects.
+
+    The paper's protocols let a model hear its test speakers. Their scores never reach a leaderboard.
+
+    Parameters
+    ----------
+    $recipe
+    $changes
+    $execution
+    $client
+
+    Returns
+    -------
+    Audit
+
+    Examples
+    --------
+    >>> outcome = audit({"dataset": "oxford", "steps": ["minmax"], "models": ["knn"]}, verbose=False)
+    >>> auc = outcome.table.query("entry == 'minmax+knn'").set_index("protocol")["auc"]
+    >>> bool(auc["rows"] > auc["subjects"])
+    True
+    """
     execution = Execution(results, jobs, device, client, verbose)
-    _start_workers(execution)
+    start_workers(execution)
     with uncollected():
         from pdbench.evaluation import audit as auditing
         from pdbench.evaluation.preparation import prepare
@@ -153,6 +243,7 @@ def audit(
     return Audit(record)
 
 
+@with_shared_parameters
 def train(
     recipe: Recipe,
     output: str | os.PathLike[str] | None = None,
@@ -165,13 +256,33 @@ def train(
     device: str = "auto",
     verbose: bool = True,
 ) -> Model:
-    """Fit one entry on all subjects: the one named, else the recipe's only one, else its leader.
+    """Fit one entry on all subjects, and describe it with its scores on unseen subjects.
 
-    The card's scores come from `results`, where whatever is missing is run first; without a folder, all is run
-    and nothing stored. The model is written only if `output` is given. The other arguments are those of `run`.
+    The scores come from `results`, where whatever is missing is run first.
+
+    Parameters
+    ----------
+    $recipe
+    output : str or Path, optional
+        Where to write the model. By default it is only returned.
+    entry : str, optional
+        The entry's name, or its model's. By default, the recipe's only entry, or else its best.
+    $changes
+    $execution
+
+    Returns
+    -------
+    Model
+        With `predict`, `save` and a `card`. It is for research, not diagnosis.
+
+    Examples
+    --------
+    >>> model = train({"dataset": "oxford", "steps": ["standard"], "models": ["logistic"]}, verbose=False)
+    >>> len(model.predict("oxford").subjects)
+    32
     """
     execution = Execution(results, jobs, device, verbose=verbose)
-    _start_workers(execution)
+    start_workers(execution)
     with uncollected():
         from pdbench.deploy import training
         from pdbench.deploy.model import destination
@@ -183,59 +294,3 @@ def train(
     if output is not None:
         model.save(output)
     return model
-
-
-def entries(
-    *recipes: Recipe, dataset: Any = None, overrides: Mapping[str, Any] | None = None
-) -> pd.DataFrame:
-    """What `run` would fit, with every check that it makes before fitting: a row per entry."""
-    from pdbench.evaluation.folds import plan
-    from pdbench.evaluation.size import too_large
-
-    rows = []
-    for study in studies(recipes, with_dataset(overrides, dataset), Execution()):
-        record, folds = plan(study)
-        where = {
-            "recipe": study.name,
-            "dataset": study.data.name,
-            "plan": record.description,
-            "fits": len(folds),
-        }
-        rows += [
-            {"entry": entry.name, **where, "caution": too_large(entry, study.data)} for entry in study.entries
-        ]
-    return pd.DataFrame(rows)
-
-
-def studies(recipes: Sequence[Recipe], changes: Mapping[str, Any], execution: Execution) -> list[Study]:
-    """Each recipe, checked, with its data loaded."""
-    with uncollected():
-        from pdbench.recipe.study import study
-
-    if len(recipes) == 1 and isinstance(recipes[0], list | tuple):
-        recipes = recipes[0]
-    if not recipes:
-        raise InputError("name a recipe to run, such as hybrid_lstm_gru.")
-    return [study(recipe, changes, **execution.reading) for recipe in recipes]
-
-
-def _run(
-    recipes: Sequence[Recipe], changes: Mapping[str, Any], execution: Execution, permutations: int
-) -> list[TableRecord]:
-    _start_workers(execution)
-    with uncollected():
-        from pdbench.evaluation import run as running
-        from pdbench.evaluation.preparation import plans, prepare
-
-    return merged(
-        [
-            running.run(study, plan, execution, prepare(study, execution), permutations)
-            for study, plan in plans(studies(recipes, changes, execution))
-        ]
-    )
-
-
-def _start_workers(execution: Execution) -> None:
-    """Before this process imports scikit-learn, so that the workers import theirs meanwhile."""
-    if execution.client is None:
-        pool.start_early(Compute.choose(replace(execution, device="cpu"), networks=False))

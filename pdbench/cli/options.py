@@ -29,7 +29,7 @@ class Device(StrEnum):
 FormatOption = Annotated[Format, Option("--format", help="How to print.", case_sensitive=False)]
 Results = Annotated[Path, Option("--results", metavar="DIR", help="The results folder.", file_okay=False)]
 OnlyDataset = Annotated[str | None, Option("--dataset", metavar="NAME", help="Only this dataset's results.")]
-All = Annotated[bool, Option("--all", help="SupersededResult results too.")]
+All = Annotated[bool, Option("--all", help="Superseded results too.")]
 OtherDataset = Annotated[str | None, Option("--dataset", metavar="NAME", help="Use this dataset instead.")]
 Overrides = Annotated[
     list[str] | None,

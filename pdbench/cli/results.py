@@ -23,7 +23,7 @@ def leaderboard(
     superseded: options.All = False,
     kind: options.FormatOption = Format.table,
 ) -> None:
-    """Rank the stored results: a table for each dataset and fold plan."""
+    """Rank the stored results: a table for each cohort and fold plan."""
     from pdbench.api import results as api
 
     board = api.leaderboard(results, dataset=dataset, sort=sort, all=superseded)
@@ -93,10 +93,10 @@ def clean(
 
 def _say_what_is_hidden(board: "Leaderboard") -> None:
     """For the formats that have no place for notes."""
-    from pdbench.report.standings import superseded_note
+    from pdbench.report.superseded import superseded_notes
 
     for ranking in board.rankings:
-        if note := superseded_note(ranking.record):
+        for note in superseded_notes(ranking):
             say(f"{ranking.title}. {note}")
 
 

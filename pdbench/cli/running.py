@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -13,6 +13,11 @@ from pdbench.cli.options import Device, Format
 from pdbench.errors import InputError, counted
 from pdbench.runtime.messages import say
 from pdbench.store import RESULTS
+
+if TYPE_CHECKING:
+    from pdbench.report import Leaderboard
+
+RecipeArgument = Annotated[str, Argument(metavar="RECIPE", help="A recipe file, or a shipped one's name.")]
 
 
 def run(
@@ -36,17 +41,19 @@ def run(
 
     asked: dict[str, Any] = {"dataset": dataset, "overrides": options.assignments(overrides)}
     if dry_run:
-        table = api.entries(*recipes, **asked)
+        from pdbench.api import planning
+
+        table = planning.entries(*recipes, **asked)
         if kind is not Format.table:
             print_frame(table, kind)
             return
-        for (recipe, data, plan, fits), own in table.groupby(
+        for (recipe, data, plan, fits), entries in table.groupby(
             ["recipe", "dataset", "plan", "fits"], sort=False
         ):
             print_frame(
-                own[["entry", "caution"] if own["caution"].any() else ["entry"]],
+                entries[["entry", "caution"] if entries["caution"].any() else ["entry"]],
                 kind,
-                f"{recipe} on {data}: {plan}; {fits} fits for each of {counted(len(own), 'entry', 'entries')}",
+                f"{recipe} on {data}: {plan}; {fits} fits for each of {counted(len(entries), 'entry', 'entries')}",
             )
         return
     board = api.run(
@@ -58,6 +65,11 @@ def run(
         device=device.value,
         client=scheduler,
     )
+    finish_stored(board, kind, results)
+
+
+def finish_stored(board: "Leaderboard", kind: Format, results: Path) -> None:
+    """Print the ranking, say where it is stored, and exit with 1 if an entry failed."""
     options.emit(board, kind)
     where = "" if results == RESULTS else f" --results {shlex.quote(str(results))}"
     say(f"Stored in {results}. For plots and details: pdbench report{where}")
@@ -65,7 +77,7 @@ def run(
 
 
 def audit(
-    recipe: Annotated[str, Argument(metavar="RECIPE", help="A recipe file, or a shipped one's name.")],
+    recipe: RecipeArgument,
     dataset: options.OtherDataset = None,
     overrides: options.Overrides = None,
     results: options.Results = RESULTS,

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -85,6 +85,11 @@ class Dataset:
                 f"subject ids and {len(self.features)} feature names. Give a label and an id for each row, and "
                 "a name for each column."
             )
+        for name, members in self.feature_sets.items():
+            if not members or not set(members) <= set(self.features):
+                raise InputError(
+                    f"{self.name}: the feature set {name!r} must list some of the dataset's features."
+                )
         self.target.check(np.asarray(self.y))
         object.__setattr__(self, "cohort", Cohort.of(self.subjects, self.y))
 
@@ -133,6 +138,15 @@ class Dataset:
         for plots in () if self.recordings is None else self.recordings:
             digest.update(hashlib.sha256(plots.tobytes()).digest())
         return digest.hexdigest()
+
+    def select(self, features: Sequence[str]) -> Self:
+        """The dataset with only these features, in this order. With none named, all stay."""
+        if not features or tuple(features) == self.features:
+            return self
+        positions = {name: position for position, name in enumerate(self.features)}
+        # By columns, as `load` lays them out: the order of a sum, and so its rounding, can depend on that.
+        X = np.asfortranarray(self.X[:, [positions[name] for name in features]])
+        return replace(self, X=X, features=tuple(features), feature_sets={})
 
     def take(self, rows: np.ndarray) -> Self:
         """The dataset of the given recordings only (positions, or a mask)."""

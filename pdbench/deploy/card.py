@@ -9,7 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from pdbench.audio import MEASURES, length
 from pdbench.errors import InputError, counted, listed
 from pdbench.runtime.messages import NOTICE
+from pdbench.targets import Binary
 
+DesignName = Literal["folds", "loso", "external"]
 MARGIN = 0.5
 """A value is far outside the training range once it is past an end by this share of the range."""
 FACTOR = 10
@@ -43,6 +45,10 @@ class TrainingData(CardSection):
     """The data's own spellings of a missing value, such as -999."""
     least_voiced_seconds: float | None
     """A take with less voice is far shorter than those in training. None if their lengths are not known."""
+    classes: list[str] = []
+    """The user's name for each label, from 0. Empty for controls and patients."""
+    subset: str = ""
+    """The rows that were used, in words, if not all."""
 
 
 class MethodSettings(CardSection):
@@ -66,7 +72,7 @@ class Estimate(CardSection):
 class Validation(CardSection):
     """How the entry did on subjects that it was not fitted on."""
 
-    design: Literal["folds", "loso", "external"]
+    design: DesignName
     description: str
     repeats: int
     scores: dict[str, Estimate]
@@ -81,6 +87,7 @@ class Validation(CardSection):
 
 class ModelCard(CardSection):
     entry: str
+    feature_sets: list[str] = []
     steps: list[MethodSettings]
     model: MethodSettings
     chosen: dict[str, JsonValue]
@@ -108,7 +115,8 @@ class ModelCard(CardSection):
     def takes(self) -> list[str]:
         """The kinds of input that the model accepts."""
         measurable = self.extraction is not None and set(self.names) <= set(MEASURES)
-        return ["table"] * (self.reads == "features") + ["audio"] * measurable
+        accepted = {"table": self.reads == "features", "audio": measurable}
+        return [form for form, is_accepted in accepted.items() if is_accepted]
 
     def require_table(self) -> None:
         if "table" not in self.takes:
@@ -164,10 +172,11 @@ class ModelCard(CardSection):
     def summary(self) -> str:
         """The card in a few lines."""
         data, tested = self.data, self.validation
-        size = f"{counted(data.subjects, 'subject')} ({counted(data.patients, 'patient')})"
+        size = f"{counted(data.subjects, 'subject')} ({Binary(tuple(data.classes)).count(data.patients, 1)})"
+        name = f"{data.name} ({data.subset})" if data.subset else data.name
         kinds = {"table": f"a table of {counted(len(self.names), 'feature')}", "audio": "audio"}
         lines = [
-            f"{self.entry}, trained on {data.name}: {counted(data.recordings, 'recording')} of {size}.",
+            f"{self.entry}, trained on {name}: {counted(data.recordings, 'recording')} of {size}.",
             f"It takes {', or '.join(kinds[kind] for kind in self.takes)}.",
             f"Threshold {self.threshold:.3g}. Tested by subject ({tested.description}), with 95% intervals:",
         ]

@@ -56,9 +56,19 @@ class Model:
     def predict(
         self, source: str | os.PathLike[str] | pd.DataFrame | Dataset | bytes, **settings: Any
     ) -> Prediction:
-        """Score a table (a file, a DataFrame or a dataset), a recording (a file or its bytes) or a folder.
+        """Score new recordings. The scores are for research, not diagnosis.
 
-        `settings` say how to read a table, as for `pdbench.load`: `subject`, `sheet`, `decimal` and so on.
+        Parameters
+        ----------
+        source : str, Path, DataFrame, Dataset or bytes
+            A table, a recording (a file or its bytes), or a folder of recordings.
+        **settings
+            How to read a table, as for `pdbench.load`: `subject`, `sheet`, `decimal` and so on.
+
+        Returns
+        -------
+        Prediction
+            Its `table` has a row for each recording, and its `subjects` a row for each subject.
         """
         with about(source if isinstance(source, str | os.PathLike) else "the input"):
             return self.score(self._read(source, settings))
@@ -73,7 +83,13 @@ class Model:
             ) from None
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Write the bundle, whole or not at all. It replaces an earlier model, but no other file."""
+        """Write the bundle, whole or not at all, and return its path.
+
+        Parameters
+        ----------
+        path : str or Path
+            An earlier model there is replaced. Any other file is not.
+        """
         file = destination(path)
         with about(file):
             content = archive.pack(self._bundle.model_dump())
@@ -114,7 +130,17 @@ class Model:
 
 
 def load_model(path: str | os.PathLike[str]) -> Model:
-    """Open a bundle. Nothing in the file is run, and it must predict as it did when it was trained."""
+    """Open a bundle. Nothing in the file is run, and it must predict as it did when it was trained.
+
+    Parameters
+    ----------
+    path : str or Path
+        The file that `pdbench train` or `Model.save` wrote.
+
+    Returns
+    -------
+    Model
+    """
     with about(path):
         content = archive.unpack(expanded(path))
         try:

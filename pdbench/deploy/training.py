@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdbench import stats
 from pdbench.audio import length
 from pdbench.data import Dataset, extracted
 from pdbench.data.source import SubjectPattern
@@ -13,31 +12,32 @@ from pdbench.deploy.final_fit import Fitted, fit_on_all
 from pdbench.deploy.model import Bundle, Model
 from pdbench.deploy.validation import validation
 from pdbench.errors import InputError, TrainingError, counted, unknown
-from pdbench.evaluation import folds
 from pdbench.evaluation.execution import Execution
+from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.evaluation.preparation import prepare
 from pdbench.evaluation.run import run
 from pdbench.fitting.entry import Entry
 from pdbench.parts.models import Kernel, Neighbours
 from pdbench.parts.plugin import Plugin
-from pdbench.ranking.table import BASELINES, Ranking, rankings
+from pdbench.ranking.groups import rankings
+from pdbench.ranking.table import Ranking
 from pdbench.recipe.study import Study
 from pdbench.store.records import EntryRecord
 
 
-def train(ready: Study, entry: str | None, execution: Execution) -> Model:
+def train(study: Study, name: str | None, execution: Execution) -> Model:
     """The chosen entry, fitted on all subjects, with its scores on unseen ones."""
-    planned = folds.plan(ready)
-    candidates = _candidates(ready, entry)
-    baselines = [own for own in ready.entries if own.name in BASELINES and own not in candidates]
-    scored = replace(ready, entries=candidates + baselines)
+    planned = FoldPlan.of(study)
+    candidates = _candidates(study, name)
+    baselines = [entry for entry in study.entries if entry.role != "candidate" and entry not in candidates]
+    scored = replace(study, entries=candidates + baselines)
     compute = prepare(scored, execution)
 
     def fitted(chosen: Entry) -> Fitted:
         execution.say(
-            f"Fitting {chosen.name} on all {len(ready.data.subject_ids):,} subjects of {ready.data.name}."
+            f"Fitting {chosen.name} on all {len(study.data.subject_ids):,} subjects of {study.data.name}."
         )
-        outcome = fit_on_all(chosen, ready.data, ready.recipe.seed, compute, execution.verbose)
+        outcome = fit_on_all(chosen, study.data, study.recipe.seed, compute, execution.verbose)
         if isinstance(outcome, str):
             raise TrainingError(f"{chosen.name} failed: {outcome}")
         return outcome
@@ -46,48 +46,54 @@ def train(ready: Study, entry: str | None, execution: Execution) -> Model:
     final = fitted(candidates[0]) if len(candidates) == 1 else None
     execution.say(f"Scoring {counted(len(candidates), 'entry', 'entries')} on unseen subjects.")
     table = run(scored, planned, execution, compute)
-    (ranking,) = rankings([table], "auc")
+    (ranking,) = rankings([table])
     chosen = _best(candidates, ranking)
-    scores = validation(chosen.name, ranking, rankings(execution.store.tables(), "auc"))
+    scores = validation(chosen.name, ranking, rankings(execution.store.tables()))
     final = final or fitted(chosen)
-    card = _card(ready, chosen, ranking.entries[chosen.name], final, scores)
+    card = _card(study, chosen, ranking.entries[chosen.name], final, scores)
     return Model(Bundle(card=card, pipeline=final.stored, probe=final.probe))
 
 
-def _candidates(ready: Study, name: str | None) -> list[Entry]:
+def _candidates(study: Study, name: str | None) -> list[Entry]:
     """A model's name will do for an entry's, if only one entry has that model."""
-    usable = [own for own in ready.entries if own.name != stats.COVARIATES]
+    usable = [entry for entry in study.entries if entry.role != "covariates"]
     if name is None:
-        return [own for own in usable if own.name != stats.MAJORITY] or usable
-    found = [own for own in usable if own.name == name] or [own for own in usable if own.model.name == name]
+        return [entry for entry in usable if entry.role == "candidate"] or usable
+    found = [entry for entry in usable if entry.name == name] or [
+        entry for entry in usable if entry.model.name == name
+    ]
     if len(found) != 1:
-        raise InputError(f"in {ready.name}, {unknown('entry', name, [own.name for own in found or usable])}")
+        raise InputError(
+            f"in {study.name}, {unknown('entry', name, [entry.name for entry in found or usable])}"
+        )
     return found
 
 
 def _best(candidates: list[Entry], ranking: Ranking) -> Entry:
-    by_name = {own.name: own for own in candidates}
+    by_name = {entry.name: entry for entry in candidates}
     for name in ranking.scores.index:
         if name in by_name:
             return by_name[name]
     raise TrainingError("\n".join(f"{name} failed: {cause}" for name, cause in ranking.failed.items()))
 
 
-def _card(ready: Study, entry: Entry, record: EntryRecord, final: Fitted, scores: Validation) -> ModelCard:
-    data, parts = ready.data, list(final.stored.parts())
+def _card(study: Study, entry: Entry, record: EntryRecord, final: Fitted, scores: Validation) -> ModelCard:
+    data, parts = study.data.select(entry.features), list(final.stored.parts())
     ranges = zip(data.features, np.nanmin(data.X, axis=0), np.nanmax(data.X, axis=0), strict=True)
     *steps, model = (
-        MethodSettings(name=own.name, parameters=own.parameters) for own in (*record.steps, record.model)
+        MethodSettings(name=method.name, parameters=method.parameters)
+        for method in (*record.steps, record.model)
     )
     holds_rows = any(isinstance(part, Kernel | Neighbours) for part in parts)
     return ModelCard(
         entry=entry.name,
+        feature_sets=list(entry.feature_sets),
         steps=steps,
         model=model,
         chosen=final.chosen,
-        seed=ready.recipe.seed,
+        seed=study.recipe.seed,
         threshold=final.threshold,
-        data=_training_data(data),
+        data=_training_data(study.data),
         features=[Feature(name=name, low=low, high=high) for name, low, high in ranges],
         # Summaries always impute, but only for the spread that a lone recording lacks.
         accepts_missing=bool(data.missing) or (entry.inputs == "features" and entry.components[0].imputes),
@@ -118,5 +124,7 @@ def _training_data(data: Dataset) -> TrainingData:
         subject_column=source.subject_column,
         subject_pattern=source.subject.pattern if isinstance(source.subject, SubjectPattern) else None,
         missing=list(source.missing),
+        classes=list(data.target.classes),
+        subset=data.subset,
         least_voiced_seconds=length.least_for_model(*extracted.lengths_of(data).T),
     )

@@ -6,12 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdbench import stats
 from pdbench.errors import InputError
 from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.execution import Execution
 from pdbench.evaluation.folds import Fold
-from pdbench.evaluation.new_records import table_record
+from pdbench.evaluation.new_records import data_record, entry_records
 from pdbench.evaluation.protocols import audit_splits
 from pdbench.evaluation.requests import FitRequest, fill
 from pdbench.fitting.entry import Entry
@@ -27,7 +26,9 @@ from pdbench.store.records import (
     FoldResult,
     PlanRecord,
     Protocol,
+    TableRecord,
 )
+from pdbench.targets import Target
 
 PROTOCOLS: tuple[Protocol, ...] = ("resampled_first", "rows", "shuffled_labels", "subjects")
 
@@ -47,20 +48,21 @@ def audit(study: Study, execution: Execution, compute: Compute) -> AuditRecord:
 
 def _audit(study: Study, execution: Execution, compute: Compute) -> AuditRecord:
     paper, data, store = study.recipe.paper, study.data, execution.store
-    entries = [entry for entry in study.entries if entry.inputs != "covariates"]
+    entries = [entry for entry in study.entries if entry.role != "covariates"]
     requests: dict[tuple[str, Protocol], FitRequest] = {}
     tables = []
     for protocol in PROTOCOLS:
         # Without a sampler, resampling first is the same as splitting rows.
-        own = [entry for entry in entries if protocol != "resampled_first" or _through_sampler(entry)]
+        audited = [entry for entry in entries if protocol != "resampled_first" or _through_sampler(entry)]
         name = f"{protocol}-{paper.test_share}-seed-{study.recipe.seed}"
-        table = table_record(
-            study, PlanRecord(id=name, design="audit", description=name, folds=1), own, compute
+        plan = PlanRecord(id=name, design="audit", description=name, folds=1)
+        table = TableRecord(
+            data=data_record(data), plan=plan, entries=entry_records(audited, study, plan, compute)
         )
         store.open(table)
         tables.append(table)
         shared: dict[tuple[str, ...], list[Fold]] = {}
-        for entry, record in zip(own, table.entries, strict=True):
+        for entry, record in zip(audited, table.entries, strict=True):
             count = _through_sampler(entry) if protocol == "resampled_first" else 0
             first = replace(entry, steps=entry.steps[:count]) if count else None
             key = tuple(step.identity.digest for step in entry.steps[:count])
@@ -91,7 +93,12 @@ def _audit(study: Study, execution: Execution, compute: Compute) -> AuditRecord:
             for name, claim in study.claims
         ],
         scores=[
-            _score(entry.name, protocol, requests.get((entry.name, protocol), requests[entry.name, "rows"]))
+            _score(
+                entry.name,
+                protocol,
+                data.target,
+                requests.get((entry.name, protocol), requests[entry.name, "rows"]),
+            )
             for entry in entries
             for protocol in PROTOCOLS
         ],
@@ -106,7 +113,7 @@ def _facts(entries: list[EntryRecord]) -> dict[str, str]:
     """Each fact about the entries, with the values that it has among them."""
     values: dict[str, dict[str, None]] = {}
     for entry in entries:
-        if entry.name != stats.MAJORITY:
+        if entry.role == "candidate":
             for key, value in facts(entry).items():
                 values.setdefault(key, {})[value] = None
     return {key: "/".join(found) for key, found in values.items()}
@@ -119,13 +126,13 @@ def _through_sampler(entry: Entry) -> int:
     return max((count for count, step in enumerate(entry.steps, start=1) if step.is_sampler), default=0)
 
 
-def _score(entry: str, protocol: Protocol, request: FitRequest) -> AuditScore:
+def _score(entry: str, protocol: Protocol, target: Target, request: FitRequest) -> AuditScore:
     results = list(request.results.values())
     if error := next((result.error for result in results if result.error), None):
         return AuditScore(entry=entry, protocol=protocol, error=error)
-    return AuditScore(entry=entry, protocol=protocol, splits=[_metrics(result) for result in results])
+    return AuditScore(entry=entry, protocol=protocol, splits=[_metrics(result, target) for result in results])
 
 
-def _metrics(result: FoldResult) -> dict[str, float | None]:
-    scores = stats.scores(np.array(result.labels), np.array(result.probability), result.threshold)
+def _metrics(result: FoldResult, target: Target) -> dict[str, float | None]:
+    scores = target.scores(np.array(result.labels), np.array(result.probability), result.threshold)
     return {name: None if math.isnan(value) else value for name, value in scores.items()}

@@ -9,44 +9,54 @@ import numpy as np
 import pandas as pd
 
 from pdbench.data import Dataset, dataset_names
-from pdbench.evaluation.folds import FOLDS, REPEATS
+from pdbench.evaluation.fold_plans import DEFAULT_FOLDS, DEFAULT_REPEATS
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.identity import plain
 from pdbench.methods import registry
 from pdbench.recipe.study import Study
-from pdbench.stats import COVARIATES, MAJORITY
+from pdbench.stats import MAJORITY
+
+
+def setting_recipe(study: Study) -> dict[str, Any]:
+    """The part of a recipe that gives the study's data and folds."""
+    recipe = study.recipe
+    written = {"dataset": _source(recipe.dataset, "data.csv")}
+    cv = recipe.cv.model_dump(exclude_none=True)
+    if study.test:
+        written["test"] = _source(recipe.test, "test.csv")
+    elif study.fold_file:
+        written["cv"] = cv | {"file": study.fold_file.name}
+    elif cv.get("folds") == "loso":
+        written["cv"] = {"folds": "loso"}
+    else:
+        written["cv"] = {"folds": DEFAULT_FOLDS, "repeats": DEFAULT_REPEATS} | cv
+    return written | {"seed": recipe.seed}
 
 
 def entry_recipe(entry: Entry, study: Study) -> dict[str, Any]:
     """A recipe of this entry alone. Any recipe gives the baselines."""
-    recipe = study.recipe
-    parts = (Component.named("model", MAJORITY),) if entry.name == COVARIATES else entry.components
-    *steps, model = ({part.name: plain(part.given)} if part.given else part.name for part in parts)
-    cv = recipe.cv.model_dump(exclude_none=True) | ({"file": study.fold_file.name} if study.fold_file else {})
-    written = {
-        "dataset": _source(recipe.dataset, "data.csv"),
-        "test": _source(recipe.test, "test.csv"),
+    components = (Component.named("model", MAJORITY),) if entry.role == "covariates" else entry.components
+    *steps, model = ({item.name: plain(item.given)} if item.given else item.name for item in components)
+    written = setting_recipe(study) | {
+        "features": list(entry.feature_sets) or None,
         "steps": steps,
         "models": [model],
     }
-    if not study.fold_file:
-        cv = {"folds": "loso"} if cv.get("folds") == "loso" else {"folds": FOLDS, "repeats": REPEATS} | cv
-    written["cv"] = None if study.test else cv
-    if entry.name not in (MAJORITY, COVARIATES):
-        written |= recipe.model_dump(include={"threshold", "calibrate"})
+    if entry.role == "candidate":
+        written |= study.recipe.model_dump(include={"threshold", "calibrate"})
     if entry.searches:
         written["tune"] = {"trials": entry.trials, "defaults": False} | (
             {"timeout": entry.timeout} if entry.timeout else {}
         )
     if entry.inputs == "summaries":
         written["summarize"] = True
-    return {key: value for key, value in written.items() if value is not None} | {"seed": recipe.seed}
+    return {key: value for key, value in written.items() if value is not None}
 
 
 def why_not_runnable(entry: Entry, study: Study) -> str:
     """Why the entry's recipe would fail, or give another entry. Empty if it would not."""
-    for part in () if entry.name == COVARIATES else entry.components:
+    for part in () if entry.role == "covariates" else entry.components:
         if _was_passed(part):
             return f"{part.name} was passed from Python as an estimator, and a recipe cannot hold code"
         if not _is_plain(dict(part.given or {})):

@@ -1,30 +1,25 @@
-"""The records of what a result was made from, and the key under which it may be reused."""
+"""The records of what a result is made from, with the key under which it may be reused."""
 
 import time
+from typing import Any
 
 import pandas as pd
 
 from pdbench.data import Dataset
 from pdbench.evaluation import software
 from pdbench.evaluation.compute import Compute
-from pdbench.evaluation.entry_recipe import entry_recipe, is_built_in, why_not_runnable
+from pdbench.evaluation.entry_recipe import entry_recipe, is_built_in, setting_recipe, why_not_runnable
+from pdbench.evaluation.fold_plans import FoldPlan
+from pdbench.evaluation.imported import Imported
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.identity import plain
 from pdbench.recipe.study import Study
-from pdbench.runtime.hashing import digest
-from pdbench.stats import COVARIATES
-from pdbench.store.records import ComponentRecord, DataRecord, EntryRecord, PlanRecord, TableRecord
+from pdbench.runtime.hashing import digest, short_hash
+from pdbench.store.records import ComponentRecord, DataRecord, EntryRecord, Origin, PlanRecord
 
 
-def table_record(study: Study, plan: PlanRecord, entries: list[Entry], compute: Compute) -> TableRecord:
-    """The table of the study's entries under a plan, with no results yet."""
-    records = [_entry_record(entry, study, plan, compute) for entry in entries]
-    scored = study.test if study.test and plan.design == "external" else study.data
-    return TableRecord(data=_data_record(scored), plan=plan, entries=records)
-
-
-def _data_record(data: Dataset) -> DataRecord:
+def data_record(data: Dataset, origin: Origin | None = None) -> DataRecord:
     return DataRecord(
         name=data.name,
         fingerprint=data.fingerprint,
@@ -39,26 +34,49 @@ def _data_record(data: Dataset) -> DataRecord:
         missing=data.missing,
         notes=list(data.notes),
         card=dict(data.card),
+        target=data.target.name,
+        classes=list(data.target.classes),
+        subset=data.subset,
+        origin=origin,
     )
 
 
-def _entry_record(entry: Entry, study: Study, plan: PlanRecord, compute: Compute) -> EntryRecord:
+def plan_record(plan: FoldPlan, training: DataRecord | None = None) -> PlanRecord:
+    return PlanRecord.model_validate(
+        {
+            "id": plan.id,
+            "design": plan.design.name,
+            "description": plan.description,
+            "folds": plan.folds_per_repeat,
+            "training": training,
+        }
+    )
+
+
+def entry_records(
+    entries: list[Entry], study: Study, plan: PlanRecord, compute: Compute
+) -> list[EntryRecord]:
+    """A record for each entry, with no results yet."""
+    datasets = [study.data, study.test] if study.test and plan.training else [study.data]
+    # An entry's key holds only the features that it reads, so a change to other columns costs it no fit.
+    seen = {
+        features: [data.select(features).fingerprint for data in datasets]
+        for features in {entry.features for entry in entries}
+    }
+    splits = "" if plan.training else plan.id
+    return [_entry_record(entry, study, [seen[entry.features], splits], compute) for entry in entries]
+
+
+def _entry_record(entry: Entry, study: Study, data_and_splits: Any, compute: Compute) -> EntryRecord:
     backend, device = (compute.backend, compute.device) if entry.uses_trainer else (None, "cpu")
     versions = software.own_versions() | software.libraries(entry, compute.backend)
-    *steps, model = (_component_record(part, entry) for part in entry.components)
+    *steps, model = (_component_record(component, entry) for component in entry.components)
     return EntryRecord(
         name=entry.name,
-        key=digest(
-            [
-                study.data.fingerprint,
-                plan.id,
-                entry.digest,
-                study.recipe.seed,
-                software.own_code(),
-                versions,
-                device,
-            ]
-        ),
+        key=digest([data_and_splits, entry.digest, study.recipe.seed, software.own_code(), versions, device]),
+        role=entry.role,
+        feature_sets=list(entry.feature_sets),
+        features=list(entry.features),
         steps=steps,
         model=model,
         recipe_name=study.name,
@@ -71,14 +89,33 @@ def _entry_record(entry: Entry, study: Study, plan: PlanRecord, compute: Compute
     )
 
 
-def _component_record(part: Component, entry: Entry) -> ComponentRecord:
-    parameters = plain(part.estimator.get_params(deep=False))
+def imported_record(imported: Imported, study: Study) -> EntryRecord:
+    """The name says that it was imported, so that no table, plot or export can show it without that mark."""
+    predictions = short_hash([fold.probability for fold in imported.folds.values()])
+    return EntryRecord(
+        name=f"{imported.name} (imported)",
+        key=digest([(study.test or study.data).fingerprint, predictions, imported.record.model_dump()]),
+        imported=imported.record,
+        steps=[],
+        model=ComponentRecord(name=imported.name, label=imported.name, parameters={}, user_code=predictions),
+        recipe_name=study.name,
+        recipe=setting_recipe(study),
+        not_runnable="its predictions were made outside pdbench",
+        versions={},
+        device=None,
+        started=time.time(),
+        folds=imported.folds,
+    )
+
+
+def _component_record(component: Component, entry: Entry) -> ComponentRecord:
+    known = entry.role == "covariates" or is_built_in(component)
     return ComponentRecord(
-        name=part.name,
-        label=part.label,
-        parameters=parameters,
-        sampler=part.is_sampler,
-        searched={name: str(span) for name, span in part.space.items()},
-        paper=part.paper,
-        user_code="" if entry.name == COVARIATES or is_built_in(part) else part.identity.digest[:16],
+        name=component.name,
+        label=component.label,
+        parameters=plain(component.estimator.get_params(deep=False)),
+        sampler=component.is_sampler,
+        searched={name: str(span) for name, span in component.space.items()},
+        paper=component.paper,
+        user_code="" if known else component.identity.digest[:16],
     )

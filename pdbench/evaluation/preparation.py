@@ -4,23 +4,24 @@ from dataclasses import replace
 
 from pdbench.data.download import cache_folder
 from pdbench.errors import InputError
-from pdbench.evaluation import folds
 from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.execution import Execution
+from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.evaluation.size import too_large
 from pdbench.recipe.study import Study
 
 
-def plans(studies: list[Study]) -> list[tuple[Study, folds.Plan]]:
+def plans(studies: list[Study]) -> list[tuple[Study, FoldPlan]]:
     """Each study with its folds. A fault in the last must not wait for the first to finish."""
-    planned = [(one, folds.plan(one)) for one in studies]
+    planned = [(study, FoldPlan.of(study)) for study in studies]
     named: dict[tuple[str, ...], tuple[str, int]] = {}
-    for one, (plan, _) in planned:
-        for entry in one.entries:
-            own = (entry.digest, one.recipe.seed)
-            if named.setdefault(((one.test or one.data).fingerprint, plan.id, entry.name), own) != own:
+    for study, plan in planned:
+        scored = study.test or study.data
+        for entry in study.entries:
+            settings = (entry.digest, study.recipe.seed)
+            if named.setdefault((scored.fingerprint, plan.id, entry.name), settings) != settings:
                 raise InputError(
-                    f"{one.name}: its {entry.name} differs from the one of that name in an earlier recipe, and "
+                    f"{study.name}: its {entry.name} differs from the one of that name in an earlier recipe, and "
                     "a table shows one entry of each name. Give one of them a `name`, or the recipes the same seed."
                 )
     return planned
@@ -35,8 +36,9 @@ def prepare(study: Study, execution: Execution) -> Compute:
     execution.say(f"{len(study.entries)} entries on {data.name}: {size}{where}.")
     for note in (*data.notes, *(study.test.notes if study.test else ())):
         execution.say(note)
+    views = {features: data.select(features) for features in {entry.features for entry in study.entries}}
     for entry in study.entries:
-        if caution := too_large(entry, data):
+        if caution := too_large(entry, views[entry.features]):
             execution.say(f"{entry.name}: {caution}")
     # Not beside the results: those are passed on, and a compiled program is code.
     compiled = None if execution.results is None else cache_folder() / "compiled"

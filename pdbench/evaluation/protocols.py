@@ -23,7 +23,7 @@ class AuditSplit(Fold):
     """Its steps, which end in a sampler, are applied to all rows before the split."""
 
     @property
-    def own_labels(self) -> bool:
+    def changes_labels(self) -> bool:
         return True
 
     def arrange(self, data: Dataset) -> tuple[Dataset, Dataset]:

@@ -34,17 +34,18 @@ def fill(requests: list[FitRequest], data: Dataset, execution: Execution, comput
     """Give each request a result for each of its folds."""
     store = execution.store
     tasks: dict[Task, FitRequest] = {}
-    groups: dict[tuple[Fold, ...], int] = {}
+    groups: dict[tuple[tuple[Fold, ...], tuple[str, ...]], int] = {}
     for request in requests:
         finished = store.finished(request.table, request.record, request.subfolder)
         request.results = {fold.name: finished[fold.name] for fold in request.folds if fold.name in finished}
-        device = request.record.device
+        device = request.record.device or "cpu"
         size = FOLDS_TOGETHER if device == "gpu" else 1
         # Folds train beside the same others after an interruption, since their company changes the rounding.
         for start in range(0, len(request.folds), size):
             folds = tuple(request.folds[start : start + size])
             if any(fold.name not in request.results for fold in folds):
-                tasks[Task(request.entry, folds, groups.setdefault(folds, len(groups)), device)] = request
+                group = groups.setdefault((folds, request.entry.features), len(groups))
+                tasks[Task(request.entry, folds, group, device)] = request
     for path in store.damaged:
         execution.say(f"{path} is damaged, and is made again.")
     if reused := sum(len(request.results) for request in requests):

@@ -1,66 +1,97 @@
 """Cross-validating a study."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from pdbench import stats
 from pdbench.data import Dataset
 from pdbench.errors import InputError, listed
-from pdbench.evaluation import folds
 from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.execution import Execution
-from pdbench.evaluation.new_records import table_record
+from pdbench.evaluation.fold_plans import FoldPlan
+from pdbench.evaluation.imported import Imported
+from pdbench.evaluation.new_records import data_record, entry_records, imported_record, plan_record
+from pdbench.evaluation.origin import origin
 from pdbench.evaluation.requests import FitRequest, fill
 from pdbench.recipe.study import Study
 from pdbench.stats.subjects import counted_means
 from pdbench.store import layout
 from pdbench.store.records import FoldResult, TableRecord
+from pdbench.store.versions import replaces
 
 MOST_PERMUTATIONS = 10_000
 
 
 def run(
     study: Study,
-    planned: folds.Plan,
+    plan: FoldPlan,
     execution: Execution,
     compute: Compute,
     permutations: int = 0,
+    imported: Sequence[Imported] = (),
 ) -> TableRecord:
-    """Every entry's predictions on the planned folds. `permutations` adds refits on shuffled labels."""
-    (plan, _), store = planned, execution.store
+    """Every entry's predictions, and those imported. `permutations` adds refits on shuffled labels."""
     if not 0 <= permutations <= MOST_PERMUTATIONS:
         raise InputError(f"permutations must be between 0 and {MOST_PERMUTATIONS:,}, not {permutations}.")
-    if permutations and study.test:
+    if permutations and not plan.design.cross_validated:
         raise InputError("permutations test a cross-validated AUC. Leave them out for a recipe with `test`.")
-    table = table_record(study, plan, study.entries, compute)
+    store, table = execution.store, _empty_table(study, plan, execution)
+    table.entries = entry_records(study.entries, study, table.plan, compute)
+    made_elsewhere = [imported_record(predictions, study) for predictions in imported]
+    table.entries += made_elsewhere
     with store.in_use(layout.table_folder(table)):
         store.open(table)
-        _fit(study, planned, table, execution, compute, permutations)
-        store.close(table)
+        for record in made_elsewhere:
+            for name, result in record.folds.items():
+                store.save(table, record, "folds", name, result)
+        _fit(study, plan, table, execution, compute, permutations)
+        others = store.close(table)
+    _mention_other_results(table, others, execution)
+    return table
+
+
+def _empty_table(study: Study, plan: FoldPlan, execution: Execution) -> TableRecord:
+    data = data_record(study.data, origin(study.data, execution.results))
+    if study.test is None:
+        return TableRecord(data=data, plan=plan_record(plan))
+    test = data_record(study.test, origin(study.test, execution.results))
+    return TableRecord(data=test, plan=plan_record(plan, training=data))
+
+
+def _mention_other_results(table: TableRecord, others: list[TableRecord], execution: Execution) -> None:
+    store, data = execution.store, table.data
     if names := store.superseded_by(table):
         execution.say(
             f"Other results of {listed(names)}, from other settings, code or versions, are kept in {store.root}. "
             "`pdbench leaderboard --all` shows them."
         )
-    return table
+    alike = [other.data for other in others if other.plan.id == table.plan.id]
+    if any(replaces(data, other) for other in alike):
+        execution.say(
+            f"{data.name} has changed, so its earlier results are superseded. `pdbench leaderboard --all` shows them."
+        )
+    elif any(other.cohort.key == data.cohort.key for other in alike):
+        execution.say(
+            "Other data of the same subjects has results too. `pdbench leaderboard` ranks them together."
+        )
 
 
 def _fit(
     study: Study,
-    planned: folds.Plan,
+    plan: FoldPlan,
     table: TableRecord,
     execution: Execution,
     compute: Compute,
     permutations: int,
 ) -> None:
-    """Give the table's entries their folds, and their AUCs on shuffled labels."""
-    plan, own = planned
-    shuffled = folds.permuted(study.data, plan, own, study.recipe.seed, permutations)
-    pairs = list(zip(study.entries, table.entries, strict=True))
-    requests = [FitRequest(entry, own, table, record) for entry, record in pairs]
+    """Give the study's entries their folds, and their AUCs on shuffled labels."""
+    folds, shuffled = plan.folds(), plan.shuffled_folds(permutations)
+    pairs = list(zip(study.entries, table.entries, strict=False))
+    requests = [FitRequest(entry, folds, table, record) for entry, record in pairs]
     refits = [
         FitRequest(entry, shuffled, table, record, "permutations")
         for entry, record in pairs
-        if shuffled and entry.name != stats.MAJORITY
+        if shuffled and entry.role != "chance"
     ]
     fill(requests + refits, study.data, execution, compute)
     for request in requests:
@@ -69,23 +100,26 @@ def _fit(
         results = list(request.results.values())
         if failure := next((result for result in results if result.error), None):
             cause = f"on shuffled labels, {failure.error}"
-            result = request.record.folds["shuffled"] = FoldResult(repeat=own[0].repeat, fold=0, error=cause)
+            result = request.record.folds["shuffled"] = FoldResult(
+                repeat=folds[0].repeat, fold=0, error=cause
+            )
             execution.store.save(table, request.record, "folds", "shuffled", result)
             continue
         size = len(results) // permutations
         shuffles = (results[start : start + size] for start in range(0, len(results), size))
         request.record.permuted_aucs = [
-            _auc(study.data, part, plan.design == "loso", request.entry.most_recordings) for part in shuffles
+            _concordance(study.data, shuffle, plan, request.entry.most_recordings) for shuffle in shuffles
         ]
 
 
-def _auc(data: Dataset, results: list[FoldResult], pooled: bool, most_recordings: int | None) -> float:
+def _concordance(
+    data: Dataset, results: list[FoldResult], plan: FoldPlan, most_recordings: int | None
+) -> float:
     probability = np.empty(len(data.y))
     label, fold = np.empty((2, len(data.subject_ids)), dtype=int)
     for result in results:
         probability[result.rows] = result.probability
         subjects = data.subject_index[result.rows]
         label[subjects], fold[subjects] = result.labels, result.fold
-    return stats.auc(
-        label, counted_means(data.subject_index, probability, most_recordings), None if pooled else fold
-    )
+    by_subject = counted_means(data.subject_index, probability, most_recordings)
+    return data.target.concordance(label, by_subject, fold if plan.design.pairs_within_folds else None)

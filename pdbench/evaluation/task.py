@@ -29,7 +29,7 @@ class Task:
     folds: tuple[Fold, ...]
     """One; or on a GPU, all that train together."""
     group: int
-    """Equal for the tasks of a run that have the same folds, and so can share their steps' fits."""
+    """Equal for the tasks of a run that have the same folds and features, and so can share their steps' fits."""
     device: str = "cpu"
 
     @property
@@ -51,6 +51,8 @@ class TaskRunner:
 
     def __init__(self, data: Dataset) -> None:
         self.data = data
+        self.features: tuple[str, ...] = ()
+        self.selected = data
         self.group: int | None = None
         self.arranged: list[tuple[TrainingFold, Dataset]] = []
 
@@ -62,8 +64,10 @@ class TaskRunner:
             progress(0)
             if task.group != self.group:
                 self.group, self.arranged = None, []
+                if task.entry.features != self.features:
+                    self.features, self.selected = task.entry.features, self.data.select(task.entry.features)
                 for fold in task.folds:
-                    training, test = fold.arrange(self.data)
+                    training, test = fold.arrange(self.selected)
                     self.arranged.append((TrainingFold(training, fold.seed), test))
                 self.group = task.group
             pipelines = fit(task.entry, [training for training, _ in self.arranged])
@@ -85,7 +89,7 @@ def _score(pipeline: Pipeline, test: Dataset, fold: Fold) -> FoldResult:
         fold=fold.number,
         rows=fold.test.tolist(),
         probability=probability.tolist(),
-        labels=test.y.tolist() if fold.own_labels else None,
+        labels=test.y.tolist() if fold.changes_labels else None,
         threshold=pipeline.threshold,
         fit_seconds=pipeline.seconds,
         score_seconds=seconds,

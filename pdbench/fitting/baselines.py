@@ -11,13 +11,14 @@ from pdbench.stats import COVARIATES, MAJORITY
 
 def with_baselines(entries: list[Entry], data: Dataset) -> list[Entry]:
     """The entries, then the majority baseline and, if the data has covariates, a model of those alone."""
-    result = [entry for entry in entries if entry.name != MAJORITY]
-    result.append(Entry(MAJORITY, (), Component.named("model", "majority")))
+    result = [entry for entry in entries if entry.role != "chance"]
+    result.append(Entry(MAJORITY, (), Component.named("model", data.target.chance_model), role="chance"))
     if data.covariates.shape[1]:
         text = [place for place, dtype in enumerate(data.covariates.dtypes) if dtype.kind != "f"]
         categories = OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=32)
         encoder = ColumnTransformer([("text", categories, text)], remainder="passthrough")
         scaling = (Component.named("step", name) for name in ("impute", "standard"))
         steps = (Component("one_hot", "one_hot", encoder), *scaling)
-        result.append(Entry(COVARIATES, steps, Component.named("model", "logistic"), inputs="covariates"))
+        model = Component.named("model", data.target.covariates_model)
+        result.append(Entry(COVARIATES, steps, model, inputs="covariates", role="covariates"))
     return result

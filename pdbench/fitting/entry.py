@@ -1,4 +1,4 @@
-"""An entry: one choice of steps and a model, not yet fitted."""
+"""An entry: one choice of features, steps and a model, not yet fitted."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -6,6 +6,7 @@ from typing import Literal, Self
 from pdbench.fitting.component import Component
 from pdbench.fitting.views import Inputs
 from pdbench.runtime.hashing import digest
+from pdbench.stats import Role
 
 TRIALS = 30
 
@@ -26,6 +27,10 @@ class Entry:
     """The seconds after which a fold's search starts no more trials."""
     most_recordings: int | None = None
     """How many of a subject's recordings a summary or an inner score may combine; None for all."""
+    role: Role = "candidate"
+    feature_sets: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()
+    """The columns of those sets, which are all that the entry is given. Empty for all of the data's features."""
 
     @property
     def components(self) -> tuple[Component, ...]:
@@ -40,7 +45,8 @@ class Entry:
         """Equal for entries that fit alike."""
         parts = [[part.identity.digest, repr(dict(part.space))] for part in self.components]
         budget = [self.trials, self.timeout] if self.searches else None
-        return digest([parts, budget, self.threshold, self.calibrate, self.inputs, self.most_recordings])
+        options = [self.threshold, self.calibrate, self.inputs, self.most_recordings, self.features]
+        return digest([parts, budget, options])
 
     @property
     def uses_trainer(self) -> bool:

@@ -1,15 +1,19 @@
-"""One stored table, scored: the step from records to statistics."""
+"""The stored tables of one cohort and fold plan, scored: the step from records to statistics."""
 
-from collections import Counter
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 import pandas as pd
 
 from pdbench import stats
-from pdbench.store.arrays import cohort, complete_folds, predictions
+from pdbench.ranking.members import Member, shown_entries
+from pdbench.ranking.names import HASH_LENGTH
+from pdbench.ranking.verdict import verdict
+from pdbench.stats.designs import as_design
+from pdbench.store.arrays import complete_folds, predictions
 from pdbench.store.attempts import for_statistics, other_attempts
 from pdbench.store.current import by_name
 from pdbench.store.records import (
@@ -20,22 +24,23 @@ from pdbench.store.records import (
     FoldResult,
     TableRecord,
 )
+from pdbench.targets import TARGETS, Target
 
 LOWER_IS_BETTER = ("brier", "rmse", "mae")
 COSTS = ("fit_seconds", "score_seconds", "parameters", "active_parameters")
-BASELINES = (stats.MAJORITY, stats.COVARIATES)
+_FACTS = ("plan", "data_hash", "version", "backend", "device", "status", "error", "features", "role")
 COLUMNS = (
     *("dataset", "entry", "model"),
-    *(name for name in stats.COLUMNS if name != "entry"),
+    *(name for name in stats.COLUMNS if name not in ("entry", "role")),
     *COSTS,
-    *("plan", "data_hash", "version", "backend", "device", "status", "error"),
+    *_FACTS,
+    "imported",
 )
 SORTS = (*stats.METRICS, *(f"recording_{name}" for name in stats.METRICS), *COSTS, "entry")
 FEATURED = 4
 """How many of the best entries are singled out: a plot of curves can hold no more and stay legible."""
 
 _COUNTS = ("repeats", "permutations", "parameters", "active_parameters")
-_HASH = 8
 
 
 def lower_is_better(metric: str) -> bool:
@@ -44,50 +49,80 @@ def lower_is_better(metric: str) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Entries that share their data and folds."""
+    """Entries that share their people, labels and folds. They may come from several datasets."""
 
-    record: TableRecord
+    members: Sequence[Member]
     dataset: str
-    """The dataset's name, with its hash if the name alone is ambiguous."""
+    """The dataset's name, with more where the name alone is ambiguous."""
     plan: str
     """The plan's description, likewise."""
     sort: str = "auc"
+    outdated: Sequence[TableRecord] = ()
+    """The tables of earlier versions of the data."""
+    nearly_the_same: Sequence[tuple[str, int]] = ()
+    """Other datasets that have most of these subjects, and how many."""
 
     @property
     def title(self) -> str:
         return f"{self.dataset}: {self.plan}"
 
     @property
-    def data(self) -> DataRecord:
-        return self.record.data
+    def record(self) -> TableRecord:
+        """The first member's table, for what all share: the subjects, labels and folds."""
+        return self.members[0].record
 
     @property
-    def data_hash(self) -> str:
-        return self.data.fingerprint[:_HASH]
+    def datasets(self) -> list[DataRecord]:
+        return [member.data for member in self.members]
 
     @property
     def design(self) -> stats.Design:
-        return cast(stats.Design, self.record.plan.design)
+        return as_design(self.record.plan.design)
+
+    @cached_property
+    def target(self) -> Target:
+        classes = next((data.classes for data in self.datasets if data.classes), ())
+        return TARGETS[self.record.data.target](tuple(classes))
+
+    @cached_property
+    def stored(self) -> dict[str, tuple[Member, EntryRecord]]:
+        """For each name that is shown: the member, and the entry under its name there."""
+        return shown_entries(self.members)
 
     @cached_property
     def entries(self) -> dict[str, EntryRecord]:
-        return {entry.name: entry for entry in self.record.entries}
+        return {name: entry.model_copy(update={"name": name}) for name, (_, entry) in self.stored.items()}
+
+    def member(self, name: str) -> Member:
+        """The member that holds this entry."""
+        return self.stored[name][0]
+
+    def features(self, name: str) -> list[str]:
+        """The features that this entry reads."""
+        return self.entries[name].features or self.member(name).data.features
 
     @cached_property
     def failed(self) -> dict[str, str]:
         """The cause of each failure in the last run that asked for an entry. Its complete repeats still rank."""
-        named = by_name([*self.record.entries, *self.record.superseded])
-        return {name: cause for name in self.entries if (cause := named[name][0].error)}
+        named = {
+            member: by_name([*member.record.entries, *member.record.superseded]) for member in self.members
+        }
+        return {
+            name: cause
+            for name, (member, entry) in self.stored.items()
+            if (cause := named[member][entry.name][0].error)
+        }
 
     @cached_property
     def folds(self) -> dict[str, list[FoldResult]]:
         """For each entry that can be ranked, the folds of its complete repeats, in order."""
-        found = {name: complete_folds(entry, self.data) for name, entry in self.entries.items()}
+        found = {name: complete_folds(entry, member.data) for name, (member, entry) in self.stored.items()}
         return {name: folds for name, folds in found.items() if folds}
 
     @cached_property
     def _tried(self) -> tuple[list[AttemptRecord], int]:
-        return other_attempts(self.record, (self.entries[name] for name in self.folds))
+        ranked = (self.stored[name] for name in self.folds)
+        return other_attempts(self.record.attempts, ((member.record, entry) for member, entry in ranked))
 
     @property
     def others(self) -> list[AttemptRecord]:
@@ -102,24 +137,39 @@ class Ranking:
     @cached_property
     def subjects(self) -> list[str]:
         """The subjects' ids, in the cohort's order."""
-        return sorted(set(self.data.subjects))
+        return list(self.cohort.ids)
 
     @cached_property
     def cohort(self) -> stats.Cohort:
-        return cohort(self.data)
+        """With the first member's recordings, and every member's covariates."""
+        covariates = pd.concat([member.cohort.covariates for member in self.members], axis=1)
+        return replace(self.members[0].cohort, covariates=covariates.loc[:, ~covariates.columns.duplicated()])
 
     @property
     def has_both_classes(self) -> bool:
-        return len(set(self.data.labels)) == 2
+        return self.target.most_folds(self.cohort) > 0
+
+    @property
+    def headline(self) -> str:
+        """The metric that ranks the entries."""
+        return self.target.headline(self.cohort)
 
     @cached_property
     def predictions(self) -> dict[str, stats.Predictions]:
-        return {name: predictions(self.entries[name], self.data) for name in self.folds}
+        return {
+            name: predictions(entry, member.data, member.cohort)
+            for name, (member, entry) in self.stored.items()
+            if name in self.folds
+        }
 
     @cached_property
     def comparison(self) -> stats.Comparison:
         others = list(map(for_statistics, self.others))
         return stats.compare(self.cohort, self.predictions, self.design, others, self.runs)
+
+    @property
+    def verdict(self) -> str:
+        return verdict(self.comparison, self.target, self.imported)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -129,14 +179,24 @@ class Ranking:
     @cached_property
     def voice(self) -> list[str]:
         """The ranked entries that are no baselines, best first."""
-        return [name for name in self.scores.index if name not in BASELINES]
+        return [name for name in self.scores.index if self.entries[name].role == "candidate"]
+
+    @property
+    def imported(self) -> list[str]:
+        """The ranked entries whose predictions were made outside pdbench."""
+        return [name for name in self.folds if self.entries[name].imported]
+
+    def with_role(self, role: stats.Role) -> list[str]:
+        """The ranked entries that have this role, best first."""
+        return [name for name in self.scores.index if self.entries[name].role == role]
 
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row per entry, with `COLUMNS`. Those that failed or have not finished come last."""
         names = [*self.comparison.table["entry"], *sorted(self.entries.keys() - self.folds.keys())]
         facts = pd.DataFrame([self._facts(name) for name in names])
-        table = typed(facts.merge(self.comparison.table, on="entry", how="left").fillna({"repeats": 0}))
+        scores = self.comparison.table.drop(columns="role")
+        table = typed(facts.merge(scores, on="entry", how="left").fillna({"repeats": 0}))
         if self.sort != "auc":
             ascending = self.sort == "entry" or lower_is_better(self.sort)
             table = table.sort_values(self.sort, ascending=ascending, kind="stable")
@@ -145,20 +205,24 @@ class Ranking:
         )
 
     def _facts(self, name: str) -> dict[str, Any]:
-        entry, folds = self.entries[name], self.folds.get(name, [])
+        (member, entry), folds = self.stored[name], self.folds.get(name, [])
+        reads_features = entry.role == "candidate" and not entry.imported
         facts: dict[str, Any] = {
-            "dataset": self.data.name,
+            "dataset": member.data.name,
             "entry": name,
             "model": entry.model.name,
             "plan": self.plan,
-            "data_hash": self.data_hash,
+            "data_hash": member.data.fingerprint[:HASH_LENGTH],
             "version": entry.versions.get("pdbench"),
             "backend": entry.backend,
             "device": entry.device,
             "status": "ok" if folds else "failed" if name in self.failed else "unfinished",
             "error": self.failed.get(name),
+            "features": (member.features(entry) or "all") if reads_features else None,
+            "role": entry.role,
+            "imported": entry.imported is not None,
         }
-        for cost in COSTS:
+        for cost in () if entry.imported else COSTS:
             if values := [value for fold in folds if (value := getattr(fold, cost)) is not None]:
                 facts[cost] = max(values) if cost in _COUNTS else sum(values) / len(values)
         return facts
@@ -166,31 +230,15 @@ class Ranking:
 
 def typed(table: pd.DataFrame) -> pd.DataFrame:
     """The table with all of `COLUMNS`, each of the same type whichever values are missing."""
-    text = ("dataset", "entry", "model", *COLUMNS[COLUMNS.index("plan") :])
-    kinds = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(text, "str") | dict.fromkeys(_COUNTS, "Int64")
-    kinds |= {name: "boolean" for name in COLUMNS if name.startswith(("beats_", "tied_"))}
-    return table.reindex(columns=list(COLUMNS)).astype(kinds)
-
-
-def rankings(tables: Sequence[TableRecord], sort: str) -> list[Ranking]:
-    """The tables that hold entries, under distinct titles. An audit's splits are never ranked."""
-    kept = [table for table in tables if table.entries and table.plan.design != "audit"]
-    versions = Counter(name for name, _ in {(table.data.name, table.data.fingerprint) for table in kept})
-    plans = Counter((table.data.name, table.data.fingerprint, table.plan.description) for table in kept)
-    found = []
-    for table in kept:
-        data, dataset, plan = table.data, table.data.name, table.plan.description
-        if versions[data.name] > 1:
-            dataset += f" (data {data.fingerprint[:_HASH]})"
-        if plans[data.name, data.fingerprint, plan] > 1:
-            plan += f" (plan {table.plan.id[-_HASH:]})"
-        found.append(Ranking(table, dataset, plan, sort))
-    return sorted(found, key=lambda ranking: ranking.title)
+    text = ("dataset", "entry", "model", *_FACTS)
+    types = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(text, "str") | dict.fromkeys(_COUNTS, "Int64")
+    types |= {name: "boolean" for name in COLUMNS if name.startswith(("beats_", "tied_", "imported"))}
+    return table.reindex(columns=list(COLUMNS)).astype(types)
 
 
 def name_without(entry: EntryRecord, steps: Iterable[ComponentRecord]) -> str:
-    """The name that the entry would have without these steps. It keeps a threshold's suffix."""
-    name = f"+{entry.name}"
+    """The name that the entry would have without these steps. It keeps its features and a threshold's suffix."""
+    name = entry.name
     for step in steps:
-        name = name.replace(f"+{step.label}+", "+", 1)
-    return name[1:]
+        name = re.sub(rf"(^|\+|: ){re.escape(step.label)}\+", r"\1", name, count=1)
+    return name

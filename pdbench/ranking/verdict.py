@@ -1,81 +1,94 @@
 """What a table shows, in two or three plain sentences."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Collection
 from typing import Any
 
 import pandas as pd
 
-from pdbench.errors import counted, listed
-from pdbench.stats.predictions import COVARIATES, MAJORITY, Design
-from pdbench.stats.winner import Winner
+from pdbench.errors import counted, joined, listed
+from pdbench.stats import AcrossDatasets, Comparison, Winner
+from pdbench.stats.significance import ALPHA
+from pdbench.targets import Binary, Target
 
 Row = dict[Any, Any]
-
 _POOLED = "the AUC is pooled over leave-one-subject-out fits, which biases it down"
+_OBJECTIONS = {
+    "one repeat": "one repeat on so few subjects is too noisy to name a winner (raise cv.repeats)",
+    "one pass": "one pass over so few subjects is too noisy to name a winner",
+    "unequal repeats": (
+        "another leads on the repeats they share, so no winner is named (give all the same cv.repeats)"
+    ),
+}
 _WEAK = 0.6
 """Covariates with a lower AUC explain little, however poor the voice's own AUC is."""
 
 
-def verdict(
-    table: pd.DataFrame,
-    class_sizes: tuple[int, int],
-    design: Design,
-    winner: Winner | None,
-    objection: str | None,
-    names: Sequence[str] = (),
-    others: int = 0,
-) -> str:
-    """Describe a ranked table.
+def verdict(comparison: Comparison, target: Target | None = None, imported: Collection[str] = ()) -> str:
+    """Describe a ranked table. `target` names the classes, and `imported` the entries that were fitted elsewhere."""
+    if comparison.table.empty:
+        return "No entry has finished. There is nothing to rank."
+    text = _findings(comparison, target or Binary())
+    if not imported:
+        return text
+    whose = listed(sorted(imported), most=3)
+    return f"{text} For {whose}, this holds only if no test subject took part in training, which pdbench did not see."
 
-    `objection` says why there is no winner, `names` are the covariates', and `others` counts the settings that
-    were tried on these subjects but are not in the table.
-    """
-    rows = {row["entry"]: row for row in table.to_dict("records")}
-    majority, covariates = rows.pop(MAJORITY, None), rows.pop(COVARIATES, None)
-    if rows and not min(class_sizes):
-        return _one_class(next(iter(rows.values())), len(rows), majority, class_sizes)
-    voice = [row for row in rows.values() if pd.notna(row["auc"])]
-    if covariates and pd.isna(covariates["auc"]):
-        covariates = None
+
+def across_verdict(summary: AcrossDatasets) -> str:
+    """Describe the mean ranks over several datasets."""
+    table, p = summary.table, summary.p
+    rank = table["mean_rank"].min()
+    best = table["entry"][table["mean_rank"] == rank]
+    who = joined(best) if len(best) <= 3 else listed(best, most=3)
+    verb = "has" if len(best) == 1 else "share"
+    first = f"Across {summary.datasets} datasets, {who} {verb} the best mean rank ({rank:.1f})."
+    if math.isnan(p):
+        return f"{first} Friedman's test needs two entries besides the baselines."
+    shown = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    if p <= ALPHA:
+        found = f"finds that the {summary.tested} entries differ ({shown}), though not which of them"
+    else:
+        found = f"cannot tell the {summary.tested} entries apart ({shown}), so the order may be luck"
+    return f"{first} Leaving baselines aside, Friedman's test {found}."
+
+
+def _findings(comparison: Comparison, target: Target) -> str:
+    rows, others, design = comparison.table.to_dict("records"), comparison.others, comparison.design
+    candidates = [row for row in rows if row["role"] == "candidate"]
+    if candidates and not min(comparison.class_sizes):
+        majority = next((row for row in rows if row["role"] == "chance"), None)
+        return _one_class(candidates[0], len(candidates), majority, comparison.class_sizes, target)
+    voice = [row for row in candidates if pd.notna(row["auc"])]
+    covariates = next((row for row in rows if row["role"] == "covariates" and pd.notna(row["auc"])), None)
     if covariates:
+        names = comparison.covariates
         covariates["who"] = "the covariates alone" + (f" ({listed(names, most=4)})" if names else "")
-    pooled = [_POOLED] if design == "loso" else []
-
+    pooled = [_POOLED] if design.pools_fits else []
     if not voice:
-        why = "no test fold holds both classes" if rows else "only baselines have been scored"
+        why = "no test fold holds both classes" if candidates else "only baselines have been scored"
         alone = [f"{covariates['who']} score {_auc(covariates)}", *pooled] if covariates else []
         return _sentences([why], alone, ["there is nothing to rank"])
 
-    subjects = f"{sum(class_sizes):,} {'external ' if design == 'external' else ''}subjects"
-    confounded = covariates is not None and _confounded(voice, covariates)
+    subjects = f"{sum(comparison.class_sizes):,} {'' if design.cross_validated else 'external '}subjects"
     finding = [
         _against_chance(voice, subjects, others),
-        _top(voice, winner, others) + _permuted(voice, others),
+        _top(voice, comparison.winner, others) + _permuted(voice, others),
     ]
     caveats = _against_leader(voice)
-    if objection and len(voice) + others > 1:
-        caveats.append(objection)
-    if covariates and confounded:
+    if comparison.objection and len(voice) + others > 1:
+        caveats.append(_OBJECTIONS[comparison.objection])
+    if covariates and _confounded(voice, covariates):
         return _sentences([_covariates_suffice(voice[0], covariates)], finding, caveats + pooled)
     if covariates:
         caveats.append(_against_covariates(voice, covariates))
     return _sentences(finding[:1], finding[1:] + pooled, caveats)
 
 
-def joined(names: Iterable[str]) -> str:
-    """At least one name, each once, as they read in a sentence.
-
-    >>> joined("abca")
-    'a, b and c'
-    """
-    *others, last = dict.fromkeys(names)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def _sentences(*groups: list[str]) -> str:
     """Make a sentence of each group of clauses. No clause begins with a name, so capitals are safe."""
-    joined = ["; ".join(group) for group in groups if group]
-    return " ".join(f"{text[0].upper()}{text[1:]}." for text in joined)
+    sentences = ["; ".join(group) for group in groups if group]
+    return " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences)
 
 
 def _span(row: Row, metric: str) -> str:
@@ -165,11 +178,12 @@ def _against_covariates(voice: list[Row], covariates: Row) -> str:
     return f"{_share(better, len(voice), *verbs)} {them}"
 
 
-def _one_class(top: Row, entries: int, majority: Row | None, class_sizes: tuple[int, int]) -> str:
+def _one_class(
+    top: Row, entries: int, majority: Row | None, class_sizes: tuple[int, int], target: Target
+) -> str:
     controls, patients = class_sizes
-    who, metric, other = ("patients", "sensitivity", "specificity")
-    if controls:
-        who, metric, other = ("controls", other, metric)
+    who = target.plural(0 if controls else 1)
+    metric, other = ("specificity", "sensitivity") if controls else ("sensitivity", "specificity")
     whose = f"the highest {metric}" if entries > 1 else f"the {metric} of {top['entry']}"
     score = f"{whose} is {_span(top, metric)}"
     if majority and majority[metric] >= top[metric] - 1e-12:

@@ -30,6 +30,8 @@ def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str,
         {"models": ["auto"]},
         {"steps": ["standard", "ros"], "models": classical + ["svm"] * (len(data.y) <= MOST_SVM_ROWS)},
     ]
+    if settings.get("feature_sets"):
+        pipelines.append({"features": {"one_of": list(data.feature_sets)}, "models": ["auto"]})
     if deep:
         pipelines.append({"steps": ["minmax", "ros"], "models": ["mlp", "lstm", "gru", "bilstm_gru"]})
     return {

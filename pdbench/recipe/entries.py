@@ -1,10 +1,11 @@
-"""A recipe's entries: each choice of steps with each model."""
+"""A recipe's entries: each choice of features with each choice of steps and each model."""
 
 import itertools
 import math
 from dataclasses import replace
 from typing import Any
 
+from pdbench.data import Dataset
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.views import Inputs
@@ -12,22 +13,24 @@ from pdbench.methods import registry
 from pdbench.methods.space import Range
 from pdbench.recipe.components import check_count, choices
 from pdbench.recipe.document import Document, Place
+from pdbench.recipe.features import FeatureChoice, columns_of, feature_choices
 from pdbench.recipe.schema import Claim, PipelineSection, Recipe, Sensitivity, Tune
 from pdbench.stats import COVARIATES, MAJORITY
+from pdbench.stats.roles import role_of_name
 
 
-def expand(recipe: Recipe, document: Document) -> list[Entry]:
-    """The entries, in the recipe's order, each once and with a name of its own."""
-    pipelines: list[tuple[Place, PipelineSection]] = [((), recipe)]
-    pipelines += [(("pipelines", index), pipeline) for index, pipeline in enumerate(recipe.pipelines)]
+def expand(recipe: Recipe, document: Document) -> list[tuple[Place, PipelineSection, Entry]]:
+    """Each choice of steps with each model, in the recipe's order, with the section that asks for it."""
+    sections: list[tuple[Place, PipelineSection]] = [((), recipe)]
+    sections += [(("pipelines", index), section) for index, section in enumerate(recipe.pipelines)]
     if recipe.steps and not recipe.models:
         raise document.error(
             ("steps",), "these steps have no models. Give each of the pipelines its own steps."
         )
-    entries: dict[str, Entry] = {}
-    for place, pipeline in pipelines:
-        for *steps, model in _combinations(pipeline, place, document, len(entries)):
-            entry = _entry(steps, model, recipe, pipeline)
+    entries: list[tuple[Place, PipelineSection, Entry]] = []
+    for place, section in sections:
+        for *steps, model in _combinations(section, place, document, len(entries)):
+            entry = _entry(steps, model, recipe, section)
             name = entry.name
             if name == COVARIATES or (
                 name == MAJORITY and model.identity != Component.named("model", name).identity
@@ -42,12 +45,32 @@ def expand(recipe: Recipe, document: Document) -> list[Entry]:
                     'SVC(C={"log": [0.01, 100]}). Or set tune={"defaults": False}, to search only the ranges '
                     "that you give.",
                 )
+            entries.append((place, section, replace(entry, role=role_of_name(name))))
+    return entries
+
+
+def with_features(
+    expanded: list[tuple[Place, PipelineSection, Entry]], recipe: Recipe, data: Dataset, document: Document
+) -> list[Entry]:
+    """Each entry on each of its choices of features, once, and with a name of its own."""
+    entries: dict[str, Entry] = {}
+    choices_at: dict[Place, dict[FeatureChoice, tuple[str, ...]]] = {}
+    for place, section, plain_entry in expanded:
+        written, where = (recipe.features, ()) if section.features is None else (section.features, place)
+        if where not in choices_at:
+            chosen = feature_choices(written, data, (*where, "features"), document)
+            choices_at[where] = {sets: columns_of(sets, data) for sets in chosen}
+        reads_features = plain_entry.role == "candidate" and plain_entry.inputs != "recordings"
+        for sets, columns in (choices_at[where] if reads_features else {(): ()}).items():
+            name = f"{'+'.join(sets)}: {plain_entry.name}" if sets else plain_entry.name
+            entry = replace(plain_entry, name=name, feature_sets=sets, features=columns)
             # Estimators passed from Python can differ in ways that their names do not show.
             for number in itertools.count(2):
                 if entry.name not in entries or entries[entry.name].digest == entry.digest:
                     break
                 entry = replace(entry, name=f"{name}#{number}")
             entries[entry.name] = entry
+            check_count(len(entries), (*where, "features"), document)
     return list(entries.values())
 
 
@@ -63,8 +86,11 @@ def _entry(steps: list[Component], model: Component, recipe: Recipe, pipeline: P
     threshold = (
         recipe.threshold.sensitivity if isinstance(recipe.threshold, Sensitivity) else recipe.threshold
     )
-    name = "summarize+" * (inputs == "summaries") + "+".join(part.label for part in parts)
-    name += "+calibrated" * recipe.calibrate
+    name = "+".join(part.label for part in parts)
+    if inputs == "summaries":
+        name = f"summarize+{name}"
+    if recipe.calibrate:
+        name += "+calibrated"
     if threshold is not None:
         name += "@balanced" if threshold == "balanced" else f"@sensitivity={threshold}"
     return Entry(

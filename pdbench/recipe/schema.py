@@ -81,8 +81,9 @@ class Sensitivity(Section):
 
 
 class PipelineSection(Section):
-    """Steps, and the models that follow them."""
+    """Features, steps, and the models that follow them."""
 
+    features: Any = None
     steps: Components = []
     models: Components = []
     summarize: bool | None = None

@@ -8,18 +8,19 @@ from typing import Any
 
 import numpy as np
 
-from pdbench.cohort.takes import most_recordings
-from pdbench.data import Dataset
+from pdbench.data import Dataset, dataset_names
 from pdbench.fitting.baselines import with_baselines
 from pdbench.fitting.entry import Entry
 from pdbench.recipe import overrides
 from pdbench.recipe.datasets import load_datasets
 from pdbench.recipe.document import Document
-from pdbench.recipe.entries import expand, is_about
-from pdbench.recipe.reading import read
+from pdbench.recipe.entries import expand, is_about, with_features
+from pdbench.recipe.reading import read, recipe_files
 from pdbench.recipe.schema import Claim, Recipe, validate
 from pdbench.recipe.sizes import too_few_features
+from pdbench.recipe.suitability import unsuited
 from pdbench.runtime.paths import expanded
+from pdbench.stats import MAJORITY
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,20 +39,32 @@ class Study:
 
 
 def study(
-    source: str | Path | Mapping[str, Any], changes: Mapping[str, Any] | None = None, **reading: Any
+    source: str | Path | Mapping[str, Any],
+    changes: Mapping[str, Any] | None = None,
+    needs_models: bool = True,
+    **reading: Any,
 ) -> Study:
     """Check a recipe, with some of its values changed, and load its data. `reading` gives default settings."""
+    if (
+        not needs_models
+        and isinstance(source, str)
+        and source in dataset_names()
+        and source not in recipe_files()
+    ):
+        source = {"dataset": source}
     if isinstance(source, Mapping):
-        path, document = Path("python"), Document("", _own_copy(source))
+        path, document = Path("python"), Document("", _plain_copy(source))
     else:
         path, document = read(source)
     if not isinstance(document.data, dict):
         raise document.error((), "a recipe has keys, such as dataset: oxford and models: [svm].")
     written = document.data.get("dataset")
     for key, value in (changes or {}).items():
-        overrides.apply(document, key, _own_copy(value))
+        overrides.apply(document, key, _plain_copy(value))
+    if not needs_models and not (document.data.get("models") or document.data.get("pipelines")):
+        document.data |= {"models": [MAJORITY], "steps": []}
     recipe = validate(document)
-    entries = expand(recipe, document)
+    expanded_entries = expand(recipe, document)  # before the data is read, which can take long
 
     def resolve(name: Any, *place: str) -> Path:
         """A path in the file is relative to the file; one from outside, to the working folder."""
@@ -59,16 +72,23 @@ def study(
         return (Path() if outside else path.parent) / expanded(name)
 
     data, test = load_datasets(recipe, document, resolve, reading)
+    entries = with_features(expanded_entries, recipe, data, document)
     claims = [
         (entry.name, claim) for claim in recipe.paper.claims for entry in entries if is_about(claim, entry)
     ]
     if not changes:  # which may leave claims out on purpose
         _check_claims(recipe, entries, document)
     _check_inputs(entries, [data, test or data], document)
-    missing = data.missing or (test and test.missing)
-    entries = [entry.imputing() if missing or entry.inputs == "summaries" else entry for entry in entries]
-    limits = (most_recordings(own.subject_index, own.subject_labels) for own in (data, test or data))
-    most = min(filter(None, limits), default=None)
+    datasets = [data, test] if test else [data]
+    missing = {
+        features: any(dataset.select(features).missing for dataset in datasets if dataset.missing)
+        for features in {entry.features for entry in entries}
+    }
+    entries = [
+        entry.imputing() if missing[entry.features] or entry.inputs == "summaries" else entry
+        for entry in entries
+    ]
+    most = min(filter(None, (dataset.cohort.most_recordings for dataset in datasets)), default=None)
     entries = [replace(entry, most_recordings=most) for entry in entries]
     return Study(
         name=path.stem,
@@ -96,14 +116,16 @@ def _check_inputs(entries: list[Entry], datasets: list[Dataset], document: Docum
         if entry.inputs == "recordings" and data.recordings is None:
             cause = f"{entry.model.name} reads recordings, and {data.name} is a table."
             raise document.error(("models",), f"{cause} Use a folder of recordings, or iyer2023.")
-        if shortage := too_few_features(entry, len(data.features)):
-            raise document.error(("steps",), f"on {data.name}: {shortage}")
+        if reason := unsuited(entry, data):
+            raise document.error(("models",), reason)
+        if shortage := too_few_features(entry, len(entry.features or data.features)):
+            raise document.error(("steps",), f"on {'+'.join(entry.feature_sets) or data.name}: {shortage}")
 
 
-def _own_copy(value: Any) -> Any:
+def _plain_copy(value: Any) -> Any:
     """A copy of the lists and mappings, which overrides change, with paths and NumPy's numbers made plain."""
     if isinstance(value, Mapping):
-        return {key: _own_copy(item) for key, item in value.items()}
+        return {key: _plain_copy(item) for key, item in value.items()}
     if isinstance(value, Path | np.generic):
         return str(value) if isinstance(value, Path) else value.item()
-    return [_own_copy(item) for item in value] if isinstance(value, list | tuple) else value
+    return [_plain_copy(item) for item in value] if isinstance(value, list | tuple) else value

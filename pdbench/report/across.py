@@ -1,53 +1,97 @@
 """The summary across datasets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 
 from pdbench import stats
 from pdbench.output.sheet import Column, Sheet, number
+from pdbench.ranking.members import Member
+from pdbench.ranking.people import shared_people
 from pdbench.ranking.table import Ranking
+from pdbench.store.records import DataRecord
+
+
+@dataclass(frozen=True, eq=False)
+class _Scored:
+    """One dataset's AUCs, under the names that its entries have in a table of their own."""
+
+    ranking: Ranking
+    member: Member
+    aucs: pd.DataFrame
+    candidates: set[str]
 
 
 def across(rankings: Sequence[Ranking]) -> tuple[pd.DataFrame, Sheet] | None:
-    """Mean ranks of the entries that the datasets share; None unless two share one besides the baselines."""
-    scored = [ranking for ranking in rankings if ranking.scores["auc"][ranking.voice].notna().any()]
-    chosen = max((_sharing(first, scored) for first in sorted(scored, key=_priority)), key=len, default={})
-    summary = stats.across_datasets({name: ranking.comparison.table for name, ranking in chosen.items()})
+    """Mean ranks of the entries that the cohorts share; None unless two share one besides the baselines."""
+    scored = sorted(_scored(rankings), key=_priority)
+    chosen = max((_sharing(first, scored) for first in scored), key=len, default=[])
+    summary = stats.across_datasets({table.member.data.name: table.aucs for table in chosen})
     if summary is None:
         return None
-    table = summary.table
+    table, names = summary.table, sorted(table.member.data.name for table in chosen)
     columns = [
         Column("Entry", list(table["entry"]), numeric=False),
         Column("Mean rank", [number(rank, ".1f") for rank in table["mean_rank"]], short="Mean\nrank"),
         Column("Mean AUC", list(map(number, table["mean_auc"])), short="Mean\nAUC"),
-        *(Column(name, list(map(number, table[f"auc_{name}"]))) for name in sorted(chosen)),
+        *(Column(name, list(map(number, table[f"auc_{name}"]))) for name in names),
     ]
 
     def why(ranking: Ranking) -> str:
-        if ranking not in scored:
+        if all(ranking is not other.ranking for other in scored):
             return "it has no AUC to rank"
-        return "each dataset counts once" if ranking.data.name in chosen else "it has none of these entries"
+        counted = any(_overlap(data, other.member.data) for data in ranking.datasets for other in chosen)
+        return "each cohort counts once" if counted else "it has none of these entries"
 
     legend = [
         f"Left out: {ranking.title}, as {why(ranking)}."
         for ranking in rankings
-        if ranking not in chosen.values()
+        if all(ranking is not other.ranking for other in chosen)
+    ]
+    legend += [
+        f"{other.member.label} stands for {other.ranking.dataset}, as each cohort counts once."
+        for other in chosen
+        if other.member.label
     ]
     subtitle = "The AUC of each entry that was scored on all of them"
     return table, Sheet("Across datasets", subtitle, columns, legend, verdict=summary.verdict)
 
 
-def _priority(ranking: Ranking) -> tuple[bool, int, float]:
-    """Cross-validated tables first, then the fuller, then the newer."""
-    started = max(entry.started for entry in ranking.entries.values())
-    return ranking.design == "external", -len(ranking.voice), -started
+def _scored(rankings: Sequence[Ranking]) -> Iterator[_Scored]:
+    for ranking in rankings:
+        ranked = [(name, *ranking.stored[name]) for name in ranking.scores["auc"].dropna().index]
+        for member in ranking.members:
+            rows = {
+                entry.name: (entry.name, ranking.scores.at[name, "auc"], entry.role)
+                for name, holder, entry in ranked
+                if holder is member or entry.role == "chance"
+            }
+            aucs = pd.DataFrame(rows.values(), columns=["entry", "auc", "role"])
+            if candidates := set(aucs["entry"][aucs["role"] == "candidate"]):
+                yield _Scored(ranking, member, aucs, candidates)
 
 
-def _sharing(first: Ranking, rankings: Sequence[Ranking]) -> dict[str, Ranking]:
-    """Tables that have entries in common with `first`: one per dataset, or its subjects would vote twice."""
-    chosen, shared = {first.data.name: first}, set(first.voice)
-    for ranking in sorted(rankings, key=_priority):
-        if ranking.data.name not in chosen and (still := shared.intersection(ranking.voice)):
-            chosen[ranking.data.name], shared = ranking, still
+def _priority(table: _Scored) -> tuple[bool, int, float]:
+    """Cross-validated tables first, then the fuller, then the newer. No score plays a part."""
+    return not table.ranking.design.cross_validated, -len(table.candidates), -table.member.record.started
+
+
+def _sharing(first: _Scored, tables: Sequence[_Scored]) -> list[_Scored]:
+    """Tables that have entries in common with `first`: one for each cohort, or its subjects would count twice."""
+    chosen, shared = [first], first.candidates
+    for table in tables:
+        still = shared & table.candidates
+        if still and not any(_overlap(table.member.data, other.member.data) for other in chosen):
+            chosen.append(table)
+            shared = still
     return chosen
+
+
+def _overlap(first: DataRecord, second: DataRecord) -> bool:
+    """Whether both have one name or one file, or share at least half of the smaller one's people."""
+    if first.name == second.name or (
+        first.origin and second.origin and first.origin.tables == second.origin.tables
+    ):
+        return True
+    return 2 * shared_people(first, second) >= min(len(first.cohort.ids), len(second.cohort.ids))

@@ -40,14 +40,24 @@ _LEGEND = [
 
 
 class Audit:
-    """A paper's claims, its protocol rerun, and the same entries on unseen speakers."""
+    """A paper's claims, its protocol rerun, and the same entries on unseen speakers.
+
+    `pdbench.audit` returns one. `table`, `claims`, `verdict` and `failed` hold the results.
+
+    Parameters
+    ----------
+    record : AuditRecord
+        The stored audit.
+    detail : str, optional
+        What tells it from other audits of its name.
+    hidden : int, default 0
+        How many audits it supersedes that are not shown.
+    """
 
     def __init__(self, record: AuditRecord, detail: str = "", hidden: int = 0) -> None:
         self.record = record
         self._detail = detail
-        """What tells it from other audits of its name."""
         self._hidden = hidden
-        """How many audits it supersedes that are not shown."""
 
     def __repr__(self) -> str:
         return sheets_as_text([self.sheet()])
@@ -85,7 +95,12 @@ class Audit:
         show_sheets([self.sheet()])
 
     def format(self, kind: str) -> str:
-        """All of `table` as csv or json, or the protocols side by side as markdown or latex."""
+        """All of `table` as csv or json, or the protocols side by side as markdown or latex.
+
+        Parameters
+        ----------
+        kind : {"csv", "json", "markdown", "latex"}
+        """
         return format_results(self.table, lambda: [self.sheet()], kind)
 
     def plot(self) -> "Figure":
@@ -128,7 +143,7 @@ class Audit:
         if self._hidden:
             earlier = counted(self._hidden, "earlier audit")
             notes.append(
-                f"SupersededResult, so not shown: {earlier} of these entries. See `pdbench leaderboard --all`."
+                f"Superseded, so not shown: {earlier} of these entries. See `pdbench leaderboard --all`."
             )
         return Sheet(self.title, subtitle, self._columns(), legend, notes, self.verdict)
 

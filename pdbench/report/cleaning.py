@@ -21,7 +21,7 @@ def deletion_table(found: Sequence[SupersededResult]) -> pd.DataFrame:
 def confirm_deletion(table: pd.DataFrame) -> bool:
     """Show the list on standard error, and ask. Without a terminal the answer is no."""
     with redirect_stdout(sys.stderr):
-        show_table(table, "SupersededResult results")
+        show_table(table, "Superseded results")
     if larger := int((table["fits"] > table["current_fits"]).sum()):
         say(f"Of these, {larger} {'has' if larger == 1 else 'have'} more fits than the current results.")
     if not (sys.stdin and sys.stdin.isatty()):

@@ -11,12 +11,14 @@ from pdbench import stats
 from pdbench.errors import counted
 from pdbench.output.sheet import MISSING, Column, Sheet, frame_columns, number
 from pdbench.ranking.table import FEATURED, Ranking
+from pdbench.report.columns import intervals, p_column, score_column
 from pdbench.report.selection import selection_counts
-from pdbench.report.standings import headline, intervals, p_column, score_column
 
 Detail = tuple[pd.DataFrame, Sheet]
 """All the figures, for CSV, and those that a reader needs."""
 
+_CLASSES = ((1, "patient"), (0, "control"))
+"""Each label, with the word for it in the columns of the statistics' tables."""
 _HARD_SUBJECTS = 8
 _MOST_SUBJECTS = 200
 
@@ -62,7 +64,7 @@ def _subjects(ranking: Ranking) -> Detail:
     shown = wrong[: min(max(always, _HARD_SUBJECTS), _MOST_SUBJECTS)]
     columns = [
         _names("Subject", shown["subject"]),
-        _names("Class", ("patient" if label else "control" for label in shown["label"])),
+        _names("Class", map(ranking.target.noun, shown["label"])),
         Column("Entries wrong", [f"{count} of {len(ranking.voice)}" for count in shown["entries_wrong"]]),
         Column("Mean probability", list(map(number, shown["probability"]))),
     ]
@@ -89,7 +91,7 @@ def _covariates(ranking: Ranking) -> Detail:
             "Covariate",
             (row["covariate"] + ("" if pd.isna(row["level"]) else f": {row['level']}") for row in rows),
         ),
-        *(Column(f"{who.capitalize()}s", [cell(row, who) for row in rows]) for who in ("patient", "control")),
+        *(Column(ranking.target.heading(label), [cell(row, who) for row in rows]) for label, who in _CLASSES),
         p_column("p", table["p"]),
     ]
     subtitle = "A model can learn anything that differs between the classes and can be heard."
@@ -103,15 +105,15 @@ def _subgroups(ranking: Ranking) -> Detail:
     table = stats.subgroup_scores(ranking.cohort, ranking.predictions, ranking.design)
     leader = (ranking.voice or list(ranking.scores.index))[0]
     shown = table[table["entry"] == leader]
-    metrics = ("auc", "sensitivity", "specificity") if ranking.has_both_classes else (headline(ranking),)
+    metrics = ("auc", "sensitivity", "specificity") if ranking.has_both_classes else (ranking.headline,)
     columns = [
         _names(
             "Group",
             (f"{name}: {group}" for name, group in zip(shown["covariate"], shown["group"], strict=True)),
         ),
         *(
-            Column(who.capitalize(), [f"{count:,}" for count in shown[who]])
-            for who in ("patients", "controls")
+            Column(ranking.target.heading(label), [f"{count:,}" for count in shown[f"{who}s"]])
+            for label, who in _CLASSES
         ),
         *(_with_interval(shown, metric) for metric in metrics),
     ]

@@ -87,7 +87,9 @@ def _needs(recipe: dict[str, Any]) -> str:
     """A comment that names the user's files that the recipe reads. An export holds no data."""
     names = [(recipe.get("cv") or {}).get("file")]
     for source in (recipe.get("dataset"), recipe.get("test")):
-        names += [source.get("path"), source.get("manifest")] if isinstance(source, dict) else [source]
+        settings = source if isinstance(source, dict) else {"path": source}
+        names += [settings.get("path"), settings.get("manifest")]
+        names += [table.get("path") for table in settings.get("join") or ()]
     files = [name for name in names if name and name not in dataset_names()]
     return printable(f"# To run this recipe, put beside it: {', '.join(files)}") + "\n" if files else ""
 

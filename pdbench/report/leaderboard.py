@@ -13,12 +13,13 @@ from pdbench.output.formats import format_frame, format_results
 from pdbench.output.sheet import Sheet
 from pdbench.output.terminal import sheets_as_text, show_sheets
 from pdbench.output.writing import check_replaceable, write_file, write_folder
-from pdbench.ranking.table import SORTS, Ranking, rankings, typed
+from pdbench.ranking.groups import rankings
+from pdbench.ranking.table import SORTS, Ranking, typed
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
 from pdbench.report.long_tables import recording_predictions
-from pdbench.report.standings import standings, superseded_note
-from pdbench.report.superseded import SupersededResult
+from pdbench.report.standings import standings
+from pdbench.report.superseded import Superseded, superseded_notes
 from pdbench.runtime.messages import NOTICE
 from pdbench.runtime.paths import expanded
 from pdbench.store.differences import audit_details
@@ -33,9 +34,21 @@ Titled = TypeVar("Titled", Ranking, Audit)
 
 
 class Leaderboard:
-    """Entries ranked by subject: a table for each dataset and fold plan.
+    """Entries ranked by subject: a table for each cohort and fold plan.
 
-    With `all`, superseded results follow each table, unranked, and superseded audits are among `audits`.
+    `compare`, `run`, `auto`, `score` and `leaderboard` return one. `table`, `predictions`, `verdict` and `failed`
+    hold the results; `plot`, `report`, `export` and `format` show them.
+
+    Parameters
+    ----------
+    tables, audits : sequence
+        Stored results.
+    sort : str, default "auc"
+        The column that orders the rows.
+    all : bool, default False
+        Whether superseded results follow each table, unranked, and superseded audits are among `audits`.
+    dataset : str, optional
+        Rank only the tables of this dataset.
     """
 
     def __init__(
@@ -44,15 +57,14 @@ class Leaderboard:
         audits: Sequence[AuditRecord] = (),
         sort: str = "auc",
         all: bool = False,
+        dataset: str | None = None,
     ) -> None:
         if sort not in SORTS:
             plain = (name for name in SORTS if not name.startswith("recording_"))
             raise InputError(f"{unknown('sort column', sort, plain)} A metric may begin with recording_.")
-        self.rankings = rankings(tables, sort)
+        self.rankings = rankings(tables, sort, dataset)
         self._superseded = {
-            ranking: SupersededResult(ranking)
-            for ranking in self.rankings
-            if all and ranking.record.superseded
+            ranking: superseded for ranking in self.rankings if all and (superseded := Superseded(ranking))
         }
         self._all = all
         shown = [record for record in audits if all or not record.superseded]
@@ -79,14 +91,13 @@ class Leaderboard:
         if not self:
             return typed(pd.DataFrame())
         tables = [ranking.table for ranking in self.rankings]
-        return pd.concat(tables + [part.table for part in self._superseded.values()], ignore_index=True)
+        return pd.concat(tables + [hidden.table for hidden in self._superseded.values()], ignore_index=True)
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
         """A row per ranked entry, complete repeat and recording."""
-        return recording_predictions(
-            self.rankings, {ranking: part.predictions for ranking, part in self._superseded.items()}
-        )
+        hidden = [ranking for superseded in self._superseded.values() for ranking in superseded.scored]
+        return recording_predictions([*self.rankings, *hidden])
 
     @property
     def failed(self) -> dict[str, str]:
@@ -110,10 +121,17 @@ class Leaderboard:
         show_sheets(self._sheets())
 
     def format(self, kind: str) -> str:
-        """All of `table` as csv or json, or the headline figures and verdicts as markdown or latex."""
+        """The results as text.
+
+        Parameters
+        ----------
+        kind : {"csv", "json", "markdown", "latex"}
+            csv and json give all of `table`. The others give the headline figures and the verdicts.
+        """
         return format_results(self.table, self._sheets, kind)
 
     def predictions_csv(self) -> str:
+        """`predictions` as CSV text that is safe to open in a spreadsheet."""
         return format_frame(self.predictions, "csv")
 
     def plot(
@@ -121,21 +139,31 @@ class Leaderboard:
     ) -> "Figure":
         """A plot of the report.
 
-        `kind` is intervals, ranks, roc, precision_recall, calibration, confusion, samplers, features,
-        selection, training, time, parameters, mistakes or audit. It is drawn for the first table that has
-        something for it, among those whose dataset or title is `table`. `entries` replaces the best entries.
+        Parameters
+        ----------
+        kind : str, default "intervals"
+            intervals, ranks, roc, precision_recall, calibration, confusion, samplers, features, selection,
+            training, time, parameters, mistakes or audit.
+        table : str, optional
+            A dataset's name or a table's title. The first table that has something for the plot is drawn.
+        entries : list of str, optional
+            The entries to draw. By default, the best.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
         """
         from pdbench.report import plots
 
         if kind not in plots.KINDS:
             raise InputError(unknown("plot", kind, plots.KINDS))
         if kind == plots.AUDIT:
-            if audits := _choose([(audit, audit.record.dataset) for audit in self.audits], table):
+            if audits := _choose(self.audits, table):
                 return audits[0].plot()
         elif not self:
             raise InputError(EMPTY)
         else:
-            chosen = _choose([(ranking, ranking.data.name) for ranking in self.rankings], table)
+            chosen = _choose(self.rankings, table)
             for ranking, names in _entries(chosen, entries):
                 if figure := plots.figure(kind, ranking, names):
                     figure.sign(ranking.title, NOTICE)
@@ -143,7 +171,13 @@ class Leaderboard:
         raise InputError(f"there is nothing for the {kind} plot: it needs {plots.KINDS[kind].needs}.")
 
     def report(self, path: str | Path = "report.html") -> Path:
-        """Write the report, one HTML file that works offline. It replaces an earlier report, but no other file."""
+        """Write the report, one HTML file that works offline, and return its path.
+
+        Parameters
+        ----------
+        path : str or Path, default "report.html"
+            An earlier report there is replaced. Any other file is not.
+        """
         from pdbench.report.page import page
 
         file = self._destination(path)
@@ -152,7 +186,13 @@ class Leaderboard:
         return file
 
     def export(self, folder: str | Path) -> Path:
-        """Write figures, tables, predictions, folds, recipes, references and methods for a paper."""
+        """Write figures, tables, predictions, folds, recipes, references and methods for a paper.
+
+        Parameters
+        ----------
+        folder : str or Path
+            Where to write. It is returned as a Path.
+        """
         from pdbench.report.export import exported
 
         root = self._destination(folder)
@@ -170,7 +210,7 @@ class Leaderboard:
         for ranking in self.rankings:
             sheets.append(standings(ranking))
             if ranking in self._superseded:
-                notes = [note for note in sheets[-1].notes if note != superseded_note(ranking.record)]
+                notes = [note for note in sheets[-1].notes if note not in superseded_notes(ranking)]
                 sheets[-1:] = [replace(sheets[-1], notes=notes), self._superseded[ranking].sheet()]
         if summary := across(self.rankings):
             sheets.append(summary[1])
@@ -179,14 +219,17 @@ class Leaderboard:
         return sheets or [Sheet(verdict=EMPTY)]
 
 
-def _choose(datasets: list[tuple[Titled, str]], wanted: str | None) -> list[Titled]:
+def _choose(items: Sequence[Titled], wanted: str | None) -> list[Titled]:
     """The tables or audits whose dataset or title is `wanted`."""
-    chosen = [item for item, dataset in datasets if wanted in (None, dataset, item.title)]
-    if datasets and not chosen:
-        raise InputError(
-            unknown("table", wanted, (name for item, dataset in datasets for name in (dataset, item.title)))
-        )
+    chosen = [item for item in items if wanted is None or wanted in _names(item)]
+    if items and not chosen:
+        raise InputError(unknown("table", wanted, (name for item in items for name in _names(item))))
     return chosen
+
+
+def _names(item: Ranking | Audit) -> list[str]:
+    datasets = [item.record.dataset] if isinstance(item, Audit) else [data.name for data in item.datasets]
+    return [*datasets, item.title]
 
 
 def _entries(chosen: list[Ranking], wanted: Sequence[str] | None) -> list[tuple[Ranking, list[str]]]:
@@ -200,6 +243,6 @@ def _entries(chosen: list[Ranking], wanted: Sequence[str] | None) -> list[tuple[
     holders = [ranking for ranking in chosen if names <= ranking.folds.keys()]
     if not holders:
         raise InputError(
-            "those entries are in different tables, and only like is drawn with like. Plot them apart."
+            "those entries are in different tables, so they cannot be compared. Plot each table by itself."
         )
     return [(ranking, [name for name in ranking.scores.index if name in names]) for ranking in holders]

@@ -10,9 +10,9 @@ from typing import Any
 import pandas as pd
 
 from pdbench.output.sheet import metric_name
-from pdbench.ranking.table import BASELINES, lower_is_better
+from pdbench.ranking.table import lower_is_better
 from pdbench.report.claims import PROTOCOLS, as_claimed, headline_claims
-from pdbench.stats import MAJORITY
+from pdbench.stats import COVARIATES, MAJORITY
 from pdbench.store.records import AuditRecord
 
 _VISIBLE = 0.005
@@ -27,7 +27,7 @@ def side_by_side(table: pd.DataFrame, column: str) -> pd.DataFrame:
 
 def by_prominence(table: pd.DataFrame, metric: str) -> list[str]:
     """The entries whose leakage can be measured, by their claim, then by their best leaky score."""
-    score = side_by_side(table, metric).drop(index=list(BASELINES), errors="ignore")
+    score = side_by_side(table, metric).drop(index=[MAJORITY, COVARIATES], errors="ignore")
     score = score.dropna(subset=["rows", "subjects"]) * _sign(metric)
     score["leaky"] = score[["resampled_first", "rows"]].max(axis=1)
     return list(score.sort_values(["claimed", "leaky"], ascending=False).index)

@@ -1,34 +1,38 @@
 """Stored predictions as long tables."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
+from pdbench.ranking.names import HASH_LENGTH
 from pdbench.ranking.table import Ranking
-from pdbench.stats import Predictions
 from pdbench.stats.subjects import per_subject
 
 RECORDING_COLUMNS = ["dataset", "entry", "repeat", "fold", "row", "subject", "label", "probability"]
 
 
-def recording_predictions(
-    rankings: Sequence[Ranking], superseded: Mapping[Ranking, Mapping[str, Predictions]]
-) -> pd.DataFrame:
+def recording_predictions(rankings: Sequence[Ranking]) -> pd.DataFrame:
     """A row per entry, repeat and recording. The plan and hash appear if a name is not enough."""
-    shown = {ranking: {**ranking.predictions, **superseded.get(ranking, {})} for ranking in rankings}
-    if not (ranked := [ranking for ranking in rankings if shown[ranking]]):
-        return pd.DataFrame(columns=RECORDING_COLUMNS)
-    ambiguous = max(Counter(ranking.data.name for ranking in rankings).values()) > 1
+    tables = {
+        (member.data.name, member.data.fingerprint, ranking.plan)
+        for ranking in rankings
+        for member in ranking.members
+    }
+    ambiguous = len({name for name, *_ in tables}) < len(tables)
     frames = []
-    for ranking in ranked:
-        data = ranking.data
-        units = pd.DataFrame({"row": data.rows, "subject": data.subjects, "label": data.labels})
-        values = {name: {"fold": p.fold, "probability": p.probability} for name, p in shown[ranking].items()}
-        frame = _long(ranking, shown[ranking], units, values.__getitem__)[RECORDING_COLUMNS]
-        frames.append(frame.assign(plan=ranking.plan, data_hash=ranking.data_hash) if ambiguous else frame)
-    return pd.concat(frames, ignore_index=True)
+    for ranking in rankings:
+        values = {
+            name: {"fold": p.fold, "probability": p.probability} for name, p in ranking.predictions.items()
+        }
+        for member in ranking.members:
+            data = member.data
+            if names := [name for name in values if ranking.member(name) is member]:
+                units = pd.DataFrame({"row": data.rows, "subject": data.subjects, "label": data.labels})
+                frame = _long(ranking, names, units, values.__getitem__)[RECORDING_COLUMNS]
+                identity = {"plan": ranking.plan, "data_hash": data.fingerprint[:HASH_LENGTH]}
+                frames.append(frame.assign(**identity) if ambiguous else frame)
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=RECORDING_COLUMNS)
 
 
 def subject_predictions(ranking: Ranking) -> pd.DataFrame:
@@ -45,14 +49,18 @@ def subject_predictions(ranking: Ranking) -> pd.DataFrame:
 
 def _long(
     ranking: Ranking,
-    entries: Mapping[str, Predictions],
+    entries: Iterable[str],
     units: pd.DataFrame,
     values: Callable[[str], dict[str, np.ndarray]],
 ) -> pd.DataFrame:
     """Unroll each entry's arrays, which have a row per repeat and a column per unit."""
     names = sorted(entries)
-    passes = [(name, repeat) for name in names for repeat in entries[name].repeats]
-    frame = pd.DataFrame(passes, columns=["entry", "repeat"]).merge(units, how="cross")
+    passes = [
+        (ranking.member(name).data.name, name, repeat)
+        for name in names
+        for repeat in ranking.predictions[name].repeats
+    ]
+    frame = pd.DataFrame(passes, columns=["dataset", "entry", "repeat"]).merge(units, how="cross")
     arrays = [values(name) for name in names]
     unrolled = {column: np.concatenate([entry[column].ravel() for entry in arrays]) for column in arrays[0]}
-    return frame.assign(dataset=ranking.data.name, **unrolled)
+    return frame.assign(**unrolled)

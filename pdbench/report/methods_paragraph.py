@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Iterable
 
-from pdbench.errors import counted, listed
+from pdbench.errors import counted, joined, listed
 from pdbench.ranking.table import Ranking
-from pdbench.ranking.verdict import joined
+from pdbench.report.columns import grouped
 from pdbench.report.provenance import folds
-from pdbench.report.standings import grouped, headline, imputation
-from pdbench.stats import COVARIATES, MAJORITY
+from pdbench.report.standings import feature_set_sizes, imputation, most_recordings
 from pdbench.stats.significance import run_factor
 from pdbench.store.records import EntryRecord
 
@@ -24,6 +23,7 @@ def methods(ranking: Ranking) -> str:
         _partition,
         _models,
         _user_code,
+        _imported,
         _imbalance,
         _tuning,
         _held_out,
@@ -41,7 +41,8 @@ def _range(values: Iterable[int], noun: str) -> str:
 
 
 def _voice(ranking: Ranking) -> list[EntryRecord]:
-    return [ranking.entries[name] for name in sorted(ranking.voice)]
+    """The entries that pdbench fitted, without the baselines."""
+    return [ranking.entries[name] for name in sorted(ranking.voice) if name not in ranking.imported]
 
 
 def _by_setting(ranking: Ranking, setting: Callable[[EntryRecord], str]) -> dict[str, str]:
@@ -50,7 +51,7 @@ def _by_setting(ranking: Ranking, setting: Callable[[EntryRecord], str]) -> dict
     found = grouped((entry.name, setting(entry)) for entry in entries)
     return {
         text: "every entry"
-        if len(names) == len(entries) > 1
+        if len(names) == len(ranking.voice) > 1
         else joined(names)
         if len(names) < 3
         else f"{len(names)} entries"
@@ -69,25 +70,32 @@ def _unseen(entry: EntryRecord) -> list[str]:
     return [part.name for part in (*entry.steps, entry.model) if part.user_code]
 
 
+def _has_unseen_work(ranking: Ranking) -> bool:
+    return bool(ranking.imported or _whose(ranking, _unseen))
+
+
 def _data(ranking: Ranking) -> Iterable[str]:
-    data, label = ranking.data, ranking.cohort.label
-    classes = f"{counted(int(label.sum()), 'patient')} and {counted(int((label == 0).sum()), 'control')}"
-    yield (
-        f"The {data.name} data held {counted(len(data.rows), 'recording')} of "
-        f"{counted(len(label), 'subject')} "
-        f"({classes}), with {counted(len(data.features), 'feature')}."
+    subjects = (
+        f"{counted(len(ranking.subjects), 'subject')} ({joined(ranking.target.class_counts(ranking.cohort))})"
     )
-    if data.missing:
-        yield f"Missing feature values ({data.missing:,}) were {imputation(ranking)}."
+    for position, data in enumerate(ranking.datasets):
+        subset = f", restricted to {data.subset}," if data.subset else ""
+        yield (
+            f"The {data.name} data{subset} held {counted(len(data.rows), 'recording')} of "
+            f"{'the same subjects' if position else subjects}, with {counted(len(data.features), 'feature')}."
+        )
+    if missing := sum(data.missing for data in ranking.datasets):
+        yield f"Missing feature values ({missing:,}) were {imputation(ranking)}."
 
 
 def _partition(ranking: Ranking) -> Iterable[str]:
-    if ranking.design == "external":
+    if not ranking.design.cross_validated:
         yield (
-            "These data served only as an external test set: each entry was fitted once "
-            f"({ranking.record.plan.description})."
+            "These data served only as an external test set: "
+            f"{'pdbench fitted each of its entries' if ranking.imported else 'each entry was fitted'} once "
+            f"({ranking.plan})."
         )
-    elif ranking.design == "loso":
+    elif ranking.design.pools_fits:
         yield (
             "We used leave-one-subject-out cross-validation, testing on all of one subject's recordings at "
             "a time."
@@ -103,22 +111,28 @@ def _partition(ranking: Ranking) -> Iterable[str]:
         yield (
             f"For cross-validation, subjects were assigned to {count} {how}, with "
             f"{_range(ranking.scores['repeats'], 'repeat')}; "
-            "all of a subject's recordings stayed in one fold, and all entries shared the folds of each "
-            "repeat."
+            "all of a subject's recordings stayed in one fold, and all entries "
+            f"{'that pdbench fitted ' if ranking.imported else ''}shared the folds of each repeat."
         )
-    if _whose(ranking, _unseen):
+    if ranking.imported:
+        yield "The steps and models that pdbench fitted were given only training subjects."
+    elif _whose(ranking, _unseen):
         yield "pdbench gave every step and model only training subjects to fit on."
     else:
         yield "Every step and model was fitted on training subjects only."
 
 
 def _models(ranking: Ranking) -> Iterable[str]:
+    sizes = feature_set_sizes(ranking)
     if entries := _voice(ranking):
         models = joined(sorted({entry.model.name for entry in entries}))
         yield (
-            f"We scored {counted(len(entries), 'entry', 'entries')} (an entry is one choice of steps and a "
-            f"model), using {models}."
+            f"We {'fitted' if ranking.imported else 'scored'} {counted(len(entries), 'entry', 'entries')} (an entry "
+            f"is one choice of {'features, ' if sizes else ''}steps and a model), using {models}."
         )
+    if sizes:
+        choices = (f"{name} ({counted(size, 'feature')})" for name, size in sizes.items())
+        yield f"The features were {joined(choices)}."
     if steps := sorted({step.name for entry in entries for step in entry.steps if not step.sampler}):
         yield f"Preprocessing used the {'steps' if len(steps) > 1 else 'step'} named {joined(steps)}."
     if who := _whose(ranking, lambda entry: entry.recipe.get("summarize")):
@@ -126,11 +140,12 @@ def _models(ranking: Ranking) -> Iterable[str]:
             f"For {who}, a subject's recordings were first reduced to each feature's mean and standard "
             "deviation."
         )
-    baselines = {
-        MAJORITY: "the majority class",
-        COVARIATES: f"a model of the covariates alone ({listed(ranking.data.covariates)})",
-    }
-    if scored := [text for name, text in baselines.items() if name in ranking.folds]:
+    scored = ["the majority class" for _ in ranking.with_role("chance")]
+    scored += [
+        f"a model of the covariates alone ({listed(ranking.member(name).data.covariates)})"
+        for name in ranking.with_role("covariates")
+    ]
+    if scored:
         yield f"The {'baselines were' if len(scored) > 1 else 'baseline was'} {joined(scored)}."
     if left_out := sorted(ranking.entries.keys() - ranking.folds.keys()):
         yield f"Not ranked, having failed or not finished: {listed(left_out)}."
@@ -148,6 +163,23 @@ def _user_code(ranking: Ranking) -> Iterable[str]:
         )
 
 
+def _imported(ranking: Ranking) -> Iterable[str]:
+    """pdbench saw nothing of how these were made, so it says only what it checked."""
+    if not (names := sorted(ranking.imported)):
+        return
+    yield (
+        f"The predictions of {joined(names)} were made outside pdbench. pdbench checked that they cover every subject "
+        "and lie between 0 and 1. It did not see their features, training or tuning, and cannot confirm that test "
+        "subjects were kept out of those; the authors must describe them."
+    )
+    records = {name: record for name in names if (record := ranking.entries[name].imported)}
+    if ranking.design.cross_validated:
+        if stated := [name for name, record in records.items() if record.folds_checked]:
+            yield f"The test folds stated for {joined(stated)} were those of this study."
+        if unstated := [name for name in names if name not in stated]:
+            yield f"No test folds were stated for {joined(unstated)}; those of this study were assumed."
+
+
 def _imbalance(ranking: Ranking) -> Iterable[str]:
     def weighted(entry: EntryRecord) -> bool:
         given = {} if entry.model.user_code else entry.model.parameters
@@ -162,7 +194,7 @@ def _imbalance(ranking: Ranking) -> Iterable[str]:
     if not samplers:
         yield (
             "pdbench itself resampled no rows."
-            if _whose(ranking, _unseen)
+            if _has_unseen_work(ranking)
             else "No entry had a resampling step."
         )
     if who := _whose(ranking, weighted):
@@ -193,7 +225,7 @@ def _tuning(ranking: Ranking) -> Iterable[str]:
             f"For {ensembles}, an ensemble of class-weighted classical models was fitted, weighted and "
             f"calibrated {_INNER}."
         )
-    if _whose(ranking, _unseen):
+    if _has_unseen_work(ranking):
         yield f"pdbench itself searched no {'other ' if searches or ensembles else ''}parameters."
     elif searches or ensembles:
         yield "All other parameters were fixed by the recipe."
@@ -231,31 +263,33 @@ def _decision(ranking: Ranking) -> Iterable[str]:
     rules = _by_setting(ranking, rule)
     for aim, who in rules.items():
         yield f"For {who}, the decision threshold was chosen {aim} {_INNER}."
-    if not rules or not all(map(rule, _voice(ranking))):
+    if not rules or ranking.imported or not all(map(rule, _voice(ranking))):
         yield f"{'Otherwise, a' if rules else 'A'} probability above 0.5 was called positive."
 
 
 def _scores(ranking: Ranking) -> Iterable[str]:
     averaged = ", and scores were averaged over repeats" if ranking.scores["repeats"].max() > 1 else ""
     yield f"A subject's probability was the mean over their recordings{averaged}."
-    if most := ranking.cohort.most_recordings:
+    if most := most_recordings(ranking):
         yield (
             f"As one class had more recordings, that mean used at most {counted(most, 'recording')} of each subject, "
             "drawn at random in each repeat."
         )
     if not ranking.has_both_classes:
-        yield f"With one class there is no AUC, so entries were ranked by {headline(ranking)}."
+        yield f"With one class there is no AUC, so entries were ranked by {ranking.headline}."
     else:
-        pairs = {
-            "folds": "over patient-control pairs from the same test fold",
-            "loso": "pooled over all fits, which biases it down",
-            "external": "over all patient-control pairs",
-        }
-        yield f"Entries were ranked by the area under the ROC curve (AUC), {pairs[ranking.design]}."
+        pair = "-".join(map(ranking.target.noun, (1, 0)))
+        if ranking.design.pairs_within_folds:
+            pairs = f"over {pair} pairs from the same test fold"
+        elif ranking.design.pools_fits:
+            pairs = "pooled over all fits, which biases it down"
+        else:
+            pairs = f"over all {pair} pairs"
+        yield f"Entries were ranked by the area under the ROC curve (AUC), {pairs}."
     widened = (
-        ""
-        if ranking.design == "external"
-        else ", widened for the variance that training adds in cross-validation"
+        ", widened for the variance that training adds in cross-validation"
+        if ranking.design.cross_validated
+        else ""
     )
     yield f"Uncertainty is given as 95% score intervals that count subjects{widened}."
 
@@ -298,4 +332,4 @@ def _software(ranking: Ranking) -> Iterable[str]:
     entries = [ranking.entries[name] for name in ranking.folds]
     found = grouped((version, software) for entry in entries for software, version in entry.versions.items())
     if used := [f"{software} {' or '.join(versions)}" for software, versions in found.items()]:
-        yield f"The software {'included' if _whose(ranking, _unseen) else 'was'} {joined(used)}."
+        yield f"The software {'included' if _has_unseen_work(ranking) else 'was'} {joined(used)}."

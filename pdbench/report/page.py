@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 
 from pdbench.errors import listed
 from pdbench.output.sheet import Sheet
-from pdbench.ranking.table import BASELINES, Ranking
+from pdbench.ranking.table import Ranking
 from pdbench.report import details, plots, provenance
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
 from pdbench.report.methods_paragraph import methods
 from pdbench.report.plots.canvas import Canvas
-from pdbench.report.standings import headline, standings
+from pdbench.report.standings import standings
 from pdbench.report.templates import asset, render
 from pdbench.version import __version__
 
@@ -37,12 +37,14 @@ def page(rankings: Sequence[Ranking], audits: Sequence[Audit]) -> str:
     """Each table's verdict, figures and provenance; then the summary across datasets, and the audits."""
     summary = across(rankings)
     sections = [*map(_ranking, rankings), *([_Section(summary[1])] if summary else []), *map(_audit, audits)]
-    datasets = [*(ranking.data.name for ranking in rankings), *(audit.record.dataset for audit in audits)]
+    datasets = [data.name for ranking in rankings for data in ranking.datasets]
+    datasets += [audit.record.dataset for audit in audits]
     script = asset("report.js")
     return render(
         "report.html",
         title=f"pdbench report: {listed(dict.fromkeys(datasets), most=4)}",
         sections=sections,
+        imported=any(ranking.imported for ranking in rankings),
         style=asset("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -51,9 +53,9 @@ def page(rankings: Sequence[Ranking], audits: Sequence[Audit]) -> str:
 
 
 def _ranking(ranking: Ranking) -> _Section:
-    metric = headline(ranking)
+    metric = ranking.headline
     bars = [
-        {"baseline": row["entry"] in BASELINES}
+        {"baseline": row["role"] != "candidate"}
         | {
             name: f"{row[metric + end]:.3f}"
             for name, end in (("low", "_low"), ("score", ""), ("high", "_high"))

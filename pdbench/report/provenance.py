@@ -1,23 +1,29 @@
 """What a table's results were made from: the data, the folds and the software."""
 
-import numpy as np
 import pandas as pd
 
 from pdbench.errors import counted, listed
 from pdbench.output.sheet import Column, Sheet, frame_columns
 from pdbench.ranking.table import Ranking
-from pdbench.report.standings import cohort_line, grouped
+from pdbench.report.columns import grouped
+from pdbench.report.standings import cohort_line
+from pdbench.store.records import DataRecord
 
 _MOST_SUBJECTS = 2000
 """A page lists no more subjects than this. The export has them all."""
 
 
 def card(ranking: Ranking) -> list[tuple[str, str]]:
-    """The data's description, as terms and their texts."""
-    data, given = ranking.data, ranking.data.card
+    """The description of each dataset, as terms and their texts."""
+    return [item for data in ranking.datasets for item in _described(data, ranking)]
+
+
+def _described(data: DataRecord, ranking: Ranking) -> list[tuple[str, str]]:
+    given = data.card
     items = [
         ("Dataset", given.get("title") or data.name),
         ("About", given.get("description")),
+        ("Subset", data.subset),
         ("Scored", cohort_line(ranking)),
         ("Features", f"{len(data.features):,}: {listed(data.features, most=6)}"),
         ("Covariates", listed(data.covariates)),
@@ -32,10 +38,9 @@ def card(ranking: Ranking) -> list[tuple[str, str]]:
 
 def folds(ranking: Ranking) -> pd.DataFrame:
     """Each subject's test fold in each repeat, in the form that `cv: {file: ...}` reads."""
-    _, first_recording = np.unique(ranking.cohort.subject, return_index=True)
     repeats = {
-        repeat: fold[first_recording]
-        for entry in ranking.predictions.values()
+        repeat: fold[ranking.member(name).cohort.one_recording]
+        for name, entry in ranking.predictions.items()
         for repeat, fold in zip(entry.repeats, entry.fold, strict=True)
     }
     rows = [
@@ -50,7 +55,7 @@ def parameters(ranking: Ranking) -> pd.DataFrame:
     """Every parameter of each ranked entry's steps and model. A recipe leaves out the defaults."""
     return pd.DataFrame(
         {"entry": name, "method": part.name, "parameters": part.parameters}
-        for name in sorted(ranking.folds)
+        for name in sorted(ranking.folds.keys() - ranking.imported)
         for part in (*ranking.entries[name].steps, ranking.entries[name].model)
     )
 
@@ -58,14 +63,14 @@ def parameters(ranking: Ranking) -> pd.DataFrame:
 def summaries(ranking: Ranking) -> list[Sheet]:
     """The sizes of the folds, and the versions."""
     return [
-        *([_fold_sizes(ranking)] if ranking.design == "folds" and ranking.folds else []),
+        *([_fold_sizes(ranking)] if ranking.design.pairs_within_folds and ranking.folds else []),
         _versions(ranking),
     ]
 
 
 def appendix(ranking: Ranking) -> list[Sheet]:
     """Each subject's folds."""
-    if ranking.design != "folds" or not ranking.folds or len(ranking.subjects) > _MOST_SUBJECTS:
+    if not ranking.design.pairs_within_folds or not ranking.folds or len(ranking.subjects) > _MOST_SUBJECTS:
         return []
     wide = folds(ranking).pivot(index="subject", columns="repeat", values="fold").add_prefix("Repeat ")
     return [Sheet("Each subject's test fold", columns=frame_columns(wide.reset_index(names="Subject")))]
@@ -73,20 +78,17 @@ def appendix(ranking: Ranking) -> list[Sheet]:
 
 def _fold_sizes(ranking: Ranking) -> Sheet:
     table = folds(ranking)
-    table["patient"] = table["subject"].map(dict(zip(ranking.subjects, ranking.cohort.label, strict=True)))
-    sizes = (
-        table.assign(control=1 - table["patient"]).groupby(["repeat", "fold"])[["patient", "control"]].sum()
-    )
-    by_repeat = sizes.groupby("repeat")
+    label = table["subject"].map(dict(zip(ranking.subjects, ranking.cohort.label, strict=True)))
+    by_repeat = pd.crosstab([table["repeat"], table["fold"]], label).groupby("repeat")
     columns = [
         Column("Repeat", [str(repeat) for repeat, _ in by_repeat], numeric=False),
         Column("Folds", [str(count) for count in by_repeat.size()]),
     ]
-    for who in ("patient", "control"):
-        ends = zip(by_repeat[who].min(), by_repeat[who].max(), strict=True)
+    for value in sorted(set(label), reverse=True):
+        ends = zip(by_repeat[value].min(), by_repeat[value].max(), strict=True)
         columns.append(
             Column(
-                f"{who.capitalize()}s per fold",
+                f"{ranking.target.heading(value)} per fold",
                 [f"{low}–{high}" if low < high else str(low) for low, high in ends],
             )
         )

@@ -54,7 +54,7 @@ def bibtex(rankings: Sequence[Ranking], audits: Sequence[AuditRecord]) -> str:
     cited = {audit.paper for audit in audits}
     found = []
     for ranking in rankings:
-        found.append(ranking.data.card.get("bibtex", "").strip())
+        found += [data.card.get("bibtex", "").strip() for data in ranking.datasets]
         for entry in map(ranking.entries.__getitem__, ranking.folds):
             cited |= {part.paper for part in (*entry.steps, entry.model)}
         if ranking.comparison.winner and len(ranking.voice) + len(ranking.others) > 1:

@@ -1,26 +1,16 @@
 """The leaderboard in words: which columns a table shows, and what is said around it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
 from pdbench.errors import counted, listed
-from pdbench.output.sheet import MISSING, Column, Sheet, brief, capital, metric_name, number
-from pdbench.ranking.table import BASELINES, Ranking
-from pdbench.store.differences import superseded_names
-from pdbench.store.records import TableRecord
+from pdbench.output.sheet import Column, Sheet, brief, metric_name
+from pdbench.ranking.table import Ranking
+from pdbench.report.columns import failures, grouped, intervals, p_column, score_column
+from pdbench.report.superseded import superseded_notes
 
 _MARKS = {"=": "cannot be told from the best", "?": "cannot be told from chance"}
-_SHORT = {
-    "balanced_accuracy": "Bal.\nacc.",
-    "accuracy": "Acc.",
-    "sensitivity": "Sens.",
-    "specificity": "Spec.",
-    "recording_accuracy": "Rec.\nacc.",
-    "brier": "Brier",
-    "fit_seconds": "Fit\n(s)",
-}
 _MOST_WARNINGS = 5
 
 
@@ -34,48 +24,23 @@ def standings(ranking: Ranking, metrics: Sequence[str] = ("balanced_accuracy", "
         _columns(ranking, table, metrics) if ranked else [],
         _legend(ranking, table) if ranked else [],
         notes(ranking),
-        ranking.comparison.verdict,
+        ranking.verdict,
     )
 
 
 def cohort_line(ranking: Ranking) -> str:
-    label = ranking.cohort.label
-    patients = int(label.sum())
-    classes = f"{counted(patients, 'patient')}, {counted(len(label) - patients, 'control')}"
-    parts = [f"{counted(len(label), 'subject')} ({classes})", counted(len(ranking.data.rows), "recording")]
-    if ranking.design == "folds" and (repeats := set(ranking.scores["repeats"])):
+    classes = ", ".join(ranking.target.class_counts(ranking.cohort))
+    *fewer, most = sorted({len(data.rows) for data in ranking.datasets})
+    recordings = (f"{fewer[0]:,} to " if fewer else "") + counted(most, "recording")
+    parts = [f"{counted(len(ranking.subjects), 'subject')} ({classes})", recordings]
+    if ranking.design.pairs_within_folds and (repeats := set(ranking.scores["repeats"])):
         fewest = f"{min(repeats)} to " if len(repeats) > 1 else ""
         parts.append(fewest + counted(max(repeats), "repeat"))
     return ", ".join(parts)
 
 
-def headline(ranking: Ranking) -> str:
-    """The metric that ranks the entries. One class has no AUC."""
-    if ranking.has_both_classes:
-        return "auc"
-    return "sensitivity" if ranking.cohort.label.any() else "specificity"
-
-
-def score_column(table: pd.DataFrame, metric: str) -> Column:
-    spec = ",.0f" if metric.endswith("parameters") else ".3f" if metric.endswith("seconds") else ".2f"
-    heading = capital(metric_name(metric))
-    short = _SHORT.get(metric, heading.replace(" ", "\n", 1))
-    return Column(heading, [number(value, spec) for value in table[metric]], short=short)
-
-
-def intervals(table: pd.DataFrame, metric: str) -> list[str]:
-    ends = zip(table[f"{metric}_low"], table[f"{metric}_high"], strict=True)
-    return [
-        MISSING if pd.isna(low) else f"{low:.2f}{' to ' if low < 0 else '–'}{high:.2f}" for low, high in ends
-    ]
-
-
-def p_column(heading: str, values: Iterable[float], short: str = "") -> Column:
-    return Column(heading, ["<0.001" if p < 0.001 else number(p, ".3f") for p in values], short=short)
-
-
 def _columns(ranking: Ranking, table: pd.DataFrame, metrics: Sequence[str]) -> list[Column]:
-    first = headline(ranking)
+    first = ranking.headline
     columns = [
         Column("Entry", list(table["entry"]), numeric=False),
         score_column(table, first),
@@ -108,11 +73,13 @@ def _legend(ranking: Ranking, table: pd.DataFrame) -> list[str]:
     lines = [f"Ties: {marks}."] if marks else []
     if marks and len(ranking.voice) + len(ranking.others) > 1:
         lines.append("Ties allow for the number of entries tried; an interval is for one entry alone.")
+    if sizes := feature_set_sizes(ranking):
+        lines.append(f"Features: {listed((f'{name} ({size:,})' for name, size in sizes.items()), most=12)}.")
     lines.append("Figures are per subject, except accuracy per recording (rec. acc.) as in papers.")
     if ranking.sort != "auc":
         lines.append(
             f"Sorted by {metric_name(ranking.sort)}; ties and the verdict go by "
-            f"{metric_name(headline(ranking))}."
+            f"{metric_name(ranking.headline)}."
         )
     return lines
 
@@ -126,17 +93,19 @@ def notes(ranking: Ranking) -> list[str]:
         lines.append(f"Ranked on their complete repeats: {listed(partly)}.")
     if earlier := [name for name in ranked if name not in partly]:
         lines.append(f"Ranked on earlier results, from other settings or versions: {listed(earlier)}.")
-    if superseded := superseded_note(ranking.record):
-        lines.append(superseded)
+    lines += superseded_notes(ranking) + _cohort_notes(ranking)
     if unfinished := list(table["entry"][table["status"] == "unfinished"]):
         lines.append(f"Unfinished, so not ranked: {listed(unfinished)}. Run the recipe again to resume.")
-    if most := ranking.cohort.most_recordings:
+    if most := most_recordings(ranking):
         lines.append(
             f"One class has more recordings, so each subject's figure counts at most {most}, drawn at random."
         )
-    if missing := ranking.data.missing:
+    if missing := sum(data.missing for data in ranking.datasets):
         lines.append(f"Missing: {counted(missing, 'feature value')}, {imputation(ranking)}.")
-    if len(versions := grouped(ranking.scores["version"].fillna("unknown").items())) > 1:
+    if (
+        len(versions := grouped(ranking.scores["version"].drop(ranking.imported).fillna("unknown").items()))
+        > 1
+    ):
         each = "; ".join(
             f"{version} ({listed(names, most=3)})" for version, names in sorted(versions.items())
         )
@@ -154,45 +123,40 @@ def notes(ranking: Ranking) -> list[str]:
     return lines
 
 
+def _cohort_notes(ranking: Ranking) -> list[str]:
+    lines = []
+    if len(ranking.members) > 1:
+        lines.append(
+            "These datasets have the same subject ids and labels, so they are ranked as one cohort. "
+            "If they are of different people, give one a `subject_prefix`."
+        )
+    for dataset, shared in ranking.nearly_the_same:
+        lines.append(
+            f"{dataset} has {shared:,} of these subjects, and is ranked apart because the two cohorts differ. "
+            "To rank them together, keep the same subjects in both."
+        )
+    return lines
+
+
+def feature_set_sizes(ranking: Ranking) -> dict[str, int]:
+    """How many features each choice of the ranked entries has. Empty if all read the whole of one dataset."""
+    choices = ranking.scores["features"].dropna()
+    sizes = {choice: len(ranking.features(str(name))) for name, choice in choices.items()}
+    return {} if sizes.keys() <= {"all"} else dict(sorted(sizes.items()))
+
+
+def most_recordings(ranking: Ranking) -> int | None:
+    """How many of a subject's recordings count at most, if any dataset has such a limit."""
+    return max(filter(None, (member.cohort.most_recordings for member in ranking.members)), default=None)
+
+
 def imputation(ranking: Ranking) -> str:
     """What was done about missing values. pdbench adds no `impute` step where an estimator claims to have one."""
     left = any(
         part.user_code
         for entry in map(ranking.entries.__getitem__, ranking.voice)
-        if not any(step.name == "impute" and not step.user_code for step in entry.steps)
+        if not entry.imported
+        and not any(step.name == "impute" and not step.user_code for step in entry.steps)
         for part in (*entry.steps, entry.model)
     )
     return "imputed from the training subjects alone" + (", or left to the user's own code" if left else "")
-
-
-def superseded_note(table: TableRecord) -> str:
-    """That the table hides results, and above all those with more fits than the ones shown."""
-    current = {entry.name: entry.fits for entry in table.entries}
-    pairs = zip(superseded_names(table), table.superseded, strict=True)
-    hidden = sorted(
-        ((name, entry) for name, entry in pairs if entry.fits),
-        key=lambda pair: (pair[1].name in BASELINES, current[pair[1].name] - pair[1].fits),
-    )
-    if not hidden:
-        return ""
-    names = [
-        f"{name} with {entry.fits} fits against {current[entry.name]} here"
-        if entry.fits > current[entry.name]
-        else name
-        for name, entry in hidden
-    ]
-    return f"SupersededResult, so not ranked: {listed(names, most=4)}. `pdbench leaderboard --all` shows their scores."
-
-
-def failures(causes: Iterable[tuple[str, str]]) -> list[str]:
-    """A line per cause, naming every entry that it stopped."""
-    stopped = grouped((name, brief(cause, 600)) for name, cause in causes)
-    return [f"Failed: {', '.join(names)}: {cause}" for cause, names in stopped.items()]
-
-
-def grouped(pairs: Iterable[tuple[object, str]]) -> dict[str, list[str]]:
-    """From pairs of an entry and a text, the entries that have each text."""
-    names: dict[str, dict[str, None]] = defaultdict(dict)
-    for name, text in pairs:
-        names[text][str(name)] = None
-    return {text: list(found) for text, found in names.items()}

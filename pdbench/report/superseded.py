@@ -1,41 +1,43 @@
-"""A table's superseded results. They are scored, but neither ranked nor tested."""
+"""A ranking's superseded results. They are scored, but neither ranked nor tested."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
 import pandas as pd
 
-from pdbench import stats
+from pdbench.errors import listed
 from pdbench.output.sheet import Column, Sheet
+from pdbench.ranking.members import Member
 from pdbench.ranking.table import Ranking, typed
-from pdbench.report.standings import failures, headline, intervals, score_column
-from pdbench.store.differences import superseded_names
-from pdbench.store.records import EntryRecord
+from pdbench.report.columns import failures, intervals, score_column
+from pdbench.store.differences import outdated_name, superseded_names
+from pdbench.store.records import EntryRecord, TableRecord
 
 _TESTS = ["p_chance", "beats_chance", "p_best", "tied_with_best", "p_covariates", "beats_covariates"]
+_HOW_TO_SEE = "`pdbench leaderboard --all` shows their scores."
 
 
-class SupersededResult:
+class Superseded:
     """The superseded entries of a ranking, under names that say how they differ from the current ones."""
 
     def __init__(self, ranking: Ranking) -> None:
         self.ranking = ranking
-        self.predictions: dict[str, stats.Predictions] = {}
-        tables = []
-        for group in _groups(ranking):
-            record = ranking.record.model_copy(
-                update={"entries": list(group.values()), "superseded": [], "attempts": []}
-            )
-            scored, names = (
-                replace(ranking, record=record),
-                {entry.name: name for name, entry in group.items()},
-            )
-            self.predictions |= {names[name]: predicted for name, predicted in scored.predictions.items()}
-            tables.append(scored.table.assign(entry=scored.table["entry"].map(names), status="superseded"))
-        table = pd.concat(tables).drop(columns=_TESTS).sort_values("entry", ignore_index=True)
-        self.table = typed(table)
+        self.scored = [
+            Ranking([Member(table)], ranking.dataset, plan)
+            for table, plan in _tables(ranking)
+            if table.entries
+        ]
+        """A ranking for each stored table, since an earlier version of the data may have other subjects."""
+
+    def __bool__(self) -> bool:
+        return bool(self.scored)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        table = pd.concat(ranking.table for ranking in self.scored).assign(status="superseded")
+        return typed(table.drop(columns=_TESTS).sort_values("entry", ignore_index=True))
 
     def sheet(self) -> Sheet:
-        table, metric = self.table, headline(self.ranking)
+        table, metric = self.table, self.ranking.headline
         columns = [
             Column("Entry", list(table["entry"]), numeric=False),
             score_column(table, metric),
@@ -43,22 +45,51 @@ class SupersededResult:
             *(score_column(table, name) for name in ("balanced_accuracy", "accuracy", "recording_accuracy")),
             Column("Repeats", [str(count) for count in table["repeats"]], short="Rep."),
         ]
+        if table["plan"].nunique() > 1:
+            columns.append(Column("Plan", list(table["plan"]), numeric=False))
         legend = [
             "Brackets hold what differs from the current entry of that name.",
             "A run with the same settings and versions makes one current again. `pdbench clean` deletes them.",
         ]
         failed = table.dropna(subset="error")
         notes = failures(zip(failed["entry"], failed["error"], strict=True))
-        return Sheet(f"SupersededResult in {self.ranking.title}", "", columns, legend, notes)
+        return Sheet(f"Superseded in {self.ranking.title}", "", columns, legend, notes)
 
 
-def _groups(ranking: Ranking) -> list[dict[str, EntryRecord]]:
-    """The entries by their new names, in groups that repeat no stored name: baselines are known by theirs."""
-    groups: list[dict[str, EntryRecord]] = []
-    seen: dict[str, int] = {}
-    for name, entry in zip(superseded_names(ranking.record), ranking.record.superseded, strict=True):
-        place = seen[entry.name] = seen.get(entry.name, -1) + 1
-        if place == len(groups):
-            groups.append({})
-        groups[place][name] = entry
-    return groups
+def superseded_notes(ranking: Ranking) -> list[str]:
+    """That the ranking hides results, and above all those with more fits than the ones shown."""
+    hidden = []
+    for member in ranking.members:
+        current = {entry.name: entry.fits for entry in member.record.entries}
+        for name, entry in zip(superseded_names(member.record), member.record.superseded, strict=True):
+            shown = member.name(entry, name)
+            if entry.fits > current[entry.name]:
+                shown += f" with {entry.fits} fits against {current[entry.name]} here"
+            if entry.fits:
+                hidden.append((entry.role != "candidate", current[entry.name] - entry.fits, shown))
+    names = [name for *_, name in sorted(hidden, key=lambda item: item[:2])]
+    notes = [f"Superseded, so not ranked: {listed(names, most=4)}. {_HOW_TO_SEE}"] if names else []
+    if earlier := [
+        entry for table in ranking.outdated for entry in table.entries if entry.role == "candidate"
+    ]:
+        names = list(dict.fromkeys(entry.name for entry in earlier))
+        notes.append(
+            f"Run on an earlier version of the data, so not ranked: {listed(names, most=4)}. {_HOW_TO_SEE}"
+        )
+    return notes
+
+
+def _tables(ranking: Ranking) -> Iterator[tuple[TableRecord, str]]:
+    """Tables whose entries are the superseded ones, each with the title of its plan."""
+    for member in ranking.members:
+        table = member.record
+        names = map(member.name, table.superseded, superseded_names(table))
+        yield _with_entries(table, dict(zip(names, table.superseded, strict=True))), ranking.plan
+    for table in ranking.outdated:
+        entries = {outdated_name(entry, table): entry for entry in (*table.entries, *table.superseded)}
+        yield _with_entries(table, entries), table.plan.description
+
+
+def _with_entries(table: TableRecord, named: dict[str, EntryRecord]) -> TableRecord:
+    entries = [entry.model_copy(update={"name": name}) for name, entry in named.items()]
+    return table.model_copy(update={"entries": entries, "superseded": [], "attempts": []})

@@ -7,9 +7,11 @@ from pdbench.stats.comparison import COLUMNS, Comparison, compare
 from pdbench.stats.concordance import auc
 from pdbench.stats.confounds import covariates_by_class, subgroup_scores
 from pdbench.stats.curves import confusion, precision_recall_curve, roc_curve
+from pdbench.stats.designs import Design
 from pdbench.stats.metrics import METRICS, scores
 from pdbench.stats.mistakes import subject_mistakes
-from pdbench.stats.predictions import COVARIATES, MAJORITY, Design, Predictions
+from pdbench.stats.predictions import Predictions
+from pdbench.stats.roles import COVARIATES, MAJORITY, Role
 from pdbench.stats.subjects import subject_means
 from pdbench.stats.winner import Attempt, Winner
 
@@ -24,6 +26,7 @@ __all__ = [
     "Comparison",
     "Design",
     "Predictions",
+    "Role",
     "Winner",
     "across_datasets",
     "auc",

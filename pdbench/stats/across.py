@@ -7,10 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pdbench.errors import listed
-from pdbench.ranking.verdict import joined
-from pdbench.stats.predictions import COVARIATES, MAJORITY
-from pdbench.stats.significance import ALPHA, permutation_p
+from pdbench.stats.roles import role_of_name
+from pdbench.stats.significance import permutation_p
 
 _SHUFFLES = 9999
 
@@ -21,10 +19,19 @@ class AcrossDatasets:
 
     table: pd.DataFrame
     """A row per entry, best first: `entry`, `mean_rank`, `mean_auc`, and `auc_NAME` for each dataset."""
-    verdict: str
+    datasets: int
+    tested: int
+    """How many of the entries are no baselines."""
     statistic: float
     """Friedman's chi-squared, without the baselines. NaN with fewer than two other entries."""
     p: float
+
+    @property
+    def verdict(self) -> str:
+        """What the ranks show, in plain sentences."""
+        from pdbench.ranking.verdict import across_verdict
+
+        return across_verdict(self)
 
 
 def across_datasets(tables: Mapping[str, pd.DataFrame]) -> AcrossDatasets | None:
@@ -35,7 +42,7 @@ def across_datasets(tables: Mapping[str, pd.DataFrame]) -> AcrossDatasets | None
     columns = {name: tables[name].set_index("entry")["auc"].dropna() for name in sorted(tables)}
     auc = pd.DataFrame({name: column for name, column in columns.items() if len(column)}).dropna()
     auc = auc.sort_index().astype(float).round(12)
-    voice = ~auc.index.isin([MAJORITY, COVARIATES])
+    voice = np.array([role_of_name(name) == "candidate" for name in auc.index], dtype=bool)
     if min(auc.shape) < 2 or not voice.any():
         return None
     means = {"mean_rank": auc.rank(ascending=False).mean(axis=1), "mean_auc": auc.mean(axis=1)}
@@ -43,8 +50,7 @@ def across_datasets(tables: Mapping[str, pd.DataFrame]) -> AcrossDatasets | None
     table = table.sort_values(["mean_rank", "mean_auc", "entry"], ascending=[True, False, True])
     # With the baselines in, the test would only find that models differ from a constant.
     statistic, p = friedman(auc[voice].rank().to_numpy().T) if voice.sum() > 1 else (math.nan, math.nan)
-    verdict = _verdict(table, auc.shape[1], int(voice.sum()), p)
-    return AcrossDatasets(table.reset_index(drop=True), verdict, statistic, p)
+    return AcrossDatasets(table.reset_index(drop=True), auc.shape[1], int(voice.sum()), statistic, p)
 
 
 def friedman(ranks: np.ndarray) -> tuple[float, float]:
@@ -61,19 +67,3 @@ def friedman(ranks: np.ndarray) -> tuple[float, float]:
     spread = np.sum(centred.sum(0) ** 2)
     p = permutation_p(spread, np.sum(shuffled**2, axis=1))
     return float((ranks.shape[1] - 1) * spread / np.sum(centred**2)), p
-
-
-def _verdict(table: pd.DataFrame, datasets: int, tested: int, p: float) -> str:
-    rank = table["mean_rank"].min()
-    best = table["entry"][table["mean_rank"] == rank]
-    who = joined(best) if len(best) <= 3 else listed(best, most=3)
-    verb = "has" if len(best) == 1 else "share"
-    first = f"Across {datasets} datasets, {who} {verb} the best mean rank ({rank:.1f})."
-    if math.isnan(p):
-        return f"{first} Friedman's test needs two entries besides the baselines."
-    shown = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-    if p <= ALPHA:
-        found = f"finds that the {tested} entries differ ({shown}), though not which of them"
-    else:
-        found = f"cannot tell the {tested} entries apart ({shown}), so the order may be luck"
-    return f"{first} Leaving baselines aside, Friedman's test {found}."

@@ -1,32 +1,33 @@
 """Refusing a cohort or predictions from which the statistics would be wrong."""
 
 from collections.abc import Mapping
-from typing import get_args
 
 import numpy as np
 
 from pdbench.cohort import Cohort
-from pdbench.errors import InputError, unknown
-from pdbench.stats.predictions import Design, Predictions
+from pdbench.errors import InputError
+from pdbench.stats.designs import Design
+from pdbench.stats.predictions import Predictions
 
 
 def check(cohort: Cohort, entries: Mapping[str, Predictions], design: Design) -> None:
     """Raise an `InputError` that names the first fault. Each array is read a few times, and never sorted."""
-    if design not in get_args(Design):
-        raise InputError(unknown("design", design, get_args(Design)))
     _check_cohort(cohort)
-    subject = np.asarray(cohort.subject)
-    one_recording = np.empty(len(cohort.label), dtype=int)
-    one_recording[subject] = np.arange(len(subject))
     first_folds: dict[int, tuple[str, np.ndarray]] = {}
     for name, entry in entries.items():
+        scored = entry.cohort or cohort
+        if scored is not cohort:
+            _check_cohort(scored)
+            if not np.array_equal(scored.label, cohort.label):
+                raise InputError(f"entry {name!r} has other subjects or labels than the table's cohort.")
+        subject, one_recording = np.asarray(scored.subject), scored.one_recording
         if fault := _shape_fault(entry, len(subject)) or _value_fault(entry, subject, one_recording):
             raise InputError(f"entry {name!r} {fault}")
         for repeat, folds in zip(entry.repeats, entry.fold[:, one_recording], strict=True):
             first, shared = first_folds.setdefault(repeat, (name, folds))
             if first == name and (fault := _design_fault(folds, design)):
                 raise InputError(f"entry {name!r}, repeat {repeat}: {fault}")
-            if not _same_split(folds, shared):
+            if not same_split(folds, shared):
                 raise InputError(
                     f"entries {first!r} and {name!r} have different folds in repeat {repeat}, so they cannot "
                     "be compared. Score all entries on the same folds."
@@ -97,12 +98,12 @@ def _value_fault(entry: Predictions, subject: np.ndarray, one_recording: np.ndar
 
 
 def _design_fault(folds: np.ndarray, design: Design) -> str | None:
-    if design == "loso" and len(set(folds.tolist())) < len(folds):
+    if design.pools_fits and len(set(folds.tolist())) < len(folds):
         return "the design is 'loso', but some subjects share a fold. Use the design 'folds'."
     return None
 
 
-def _same_split(first: np.ndarray, second: np.ndarray) -> bool:
+def same_split(first: np.ndarray, second: np.ndarray) -> bool:
     """Whether the same subjects share a fold in both, whatever the folds' numbers."""
     if np.array_equal(first, second):
         return True

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from pdbench.cohort import Cohort
-from pdbench.ranking.verdict import verdict
 from pdbench.stats.checks import check
 from pdbench.stats.concordance import aucs
+from pdbench.stats.designs import Design, as_design
 from pdbench.stats.intervals import estimates
 from pdbench.stats.metrics import ESTIMATES, METRICS, row_scores
-from pdbench.stats.predictions import COVARIATES, MAJORITY, Design, Predictions
-from pdbench.stats.significance import ALPHA, p_values, permutation_p
+from pdbench.stats.predictions import Predictions
+from pdbench.stats.significance import ALPHA, p_values, permutation_p, strongest
 from pdbench.stats.subjects import Panel, comparable
-from pdbench.stats.winner import Attempt, Winner, corrected_auc, objection
+from pdbench.stats.winner import Attempt, Objection, Winner, corrected_auc, objection
 
 COLUMNS = (
     "entry",
@@ -32,6 +32,7 @@ COLUMNS = (
     "beats_covariates",
     "p_permutation",
     "permutations",
+    "role",
 )
 
 
@@ -43,26 +44,55 @@ class Comparison:
     """A row per entry, best first, with the columns of `COLUMNS`."""
     winner: Winner | None
     """None where no winner may be named."""
-    verdict: str
+    design: Design
+    class_sizes: tuple[int, int] = (0, 0)
+    """How many subjects have the label 0, and how many 1."""
+    objection: Objection | None = None
+    """Why there is no winner, if there is a leader."""
+    covariates: tuple[str, ...] = ()
+    """The covariates of the strongest covariates baseline that differ between subjects."""
+    others: int = 0
+    """How many more settings were tried on these subjects."""
+
+    @property
+    def verdict(self) -> str:
+        """What the table shows, in plain sentences."""
+        from pdbench.ranking.verdict import verdict
+
+        return verdict(self)
 
 
 def compare(
     cohort: Cohort,
     entries: Mapping[str, Predictions],
-    design: Design,
+    design: Design | str,
     others: Sequence[Attempt] = (),
     runs: int = 1,
 ) -> Comparison:
     """Score, rank and test the entries. The result does not depend on their order.
 
-    `others` are further settings that were tried on these subjects. They get no row, but they count in the
-    corrections for the number of entries, and in the winner's corrected AUC. `runs` is the number of separate
-    runs in which all these were tried.
+    Parameters
+    ----------
+    cohort : Cohort
+        The subjects that were scored.
+    entries : mapping of str to Predictions
+        Each entry's out-of-fold predictions, by its name.
+    design : {"folds", "loso", "external"}
+        Subject folds; leave-one-subject-out; or one fit, scored on other data that may hold one class.
+    others : sequence of Attempt, optional
+        Further settings that were tried on these subjects. They get no row, but they count in the corrections
+        for the number of entries, and in the winner's corrected AUC.
+    runs : int, default 1
+        The number of separate runs in which all these were tried.
+
+    Returns
+    -------
+    Comparison
+        With a `table`, the `winner` and a `verdict`.
     """
+    design = as_design(design)
     if not entries:
-        return Comparison(
-            pd.DataFrame(columns=list(COLUMNS)), None, "No entry has finished. There is nothing to rank."
-        )
+        return Comparison(pd.DataFrame(columns=list(COLUMNS)), None, design)
     check(cohort, entries, design)
     panel = Panel.of(cohort, entries, design)
     columns = estimates(panel)
@@ -73,21 +103,24 @@ def compare(
     columns["auc_pooled"] = panel.mean(aucs(panel.label, panel.probability))
 
     # The majority baseline is chance itself, so it takes no test.
-    is_chance = panel.named(MAJORITY) & ~np.isnan(panel.auc)
+    is_chance = panel.has_role("chance") & ~np.isnan(panel.auc)
     marks = {
         "beats_chance": _significant(np.where(is_chance, 1, columns["p_chance"])),
         "tied_with_best": ~_significant(columns["p_best"]),
         "beats_covariates": _significant(columns["p_covariates"]),
     }
     table = pd.DataFrame({"entry": list(panel.names), "repeats": panel.repeats, **columns, **marks})
+    table["role"] = panel.roles
     table = table[list(COLUMNS)].iloc[order].reset_index(drop=True)
 
     winner, why_not = None, None
     if leader is not None and not (why_not := objection(panel, leader)):
         winner = Winner(panel.names[leader], float(panel.auc[leader]), corrected_auc(panel, others))
-    varying = [str(name) for name, values in cohort.covariates.items() if values.nunique() > 1]
-    text = verdict(table, panel.class_sizes, design, winner, why_not, varying, len(others))
-    return Comparison(table, winner, text)
+    described = cohort
+    if (baselines := panel.has_role("covariates")).any():
+        described = entries[panel.names[strongest(panel, baselines)]].cohort or cohort
+    varying = tuple(str(name) for name, values in described.covariates.items() if values.nunique() > 1)
+    return Comparison(table, winner, design, panel.class_sizes, why_not, varying, len(others))
 
 
 def ranking(panel: Panel, scores: Mapping[str, np.ndarray]) -> np.ndarray:
@@ -96,7 +129,7 @@ def ranking(panel: Panel, scores: Mapping[str, np.ndarray]) -> np.ndarray:
     A tie goes to a baseline, since the other has not beaten it; then to the lower Brier score; then by name.
     """
     score = panel.auc if min(panel.class_sizes) else scores["accuracy"].round(14)
-    return np.lexsort((scores["brier"].round(14), ~panel.named(MAJORITY, COVARIATES), -score))
+    return np.lexsort((scores["brier"].round(14), panel.has_role("candidate"), -score))
 
 
 def _significant(p: np.ndarray) -> pd.arrays.BooleanArray:
@@ -107,11 +140,12 @@ def _recording_scores(
     cohort: Cohort, entries: Mapping[str, Predictions], panel: Panel
 ) -> dict[str, np.ndarray]:
     """The figures that papers give. Recordings can be many, so this takes one entry at a time."""
-    label, rows = panel.label[cohort.subject], []
-    for name in panel.names:
+    rows = []
+    for name, role in zip(panel.names, panel.roles, strict=True):
         entry = entries[name]
+        label = panel.label[(entry.cohort or cohort).subject]
         probability = np.asarray(entry.probability, dtype=float)
-        auc = aucs(label, *comparable(panel.design, probability, entry.fold, name == MAJORITY))
+        auc = aucs(label, *comparable(panel.design, probability, entry.fold, role == "chance"))
         rows.append({"auc": auc} | row_scores(label, probability, probability > entry.threshold))
     return {f"recording_{name}": panel.mean(np.concatenate([row[name] for row in rows])) for name in METRICS}
 

@@ -9,11 +9,10 @@ import numpy as np
 import pandas as pd
 
 from pdbench.cohort import Cohort
-from pdbench.stats.concordance import auc
+from pdbench.stats.designs import Design
 from pdbench.stats.intervals import estimates
 from pdbench.stats.metrics import ESTIMATES
-from pdbench.stats.predictions import Design, Predictions
-from pdbench.stats.significance import upper_tail
+from pdbench.stats.predictions import Predictions
 from pdbench.stats.subjects import Panel
 
 AGE_BANDS = {"under 50": 50, "50 to 59": 60, "60 to 69": 70, "70 and over": math.inf}
@@ -45,7 +44,7 @@ def covariates_by_class(cohort: Cohort) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def subgroup_scores(cohort: Cohort, entries: Mapping[str, Predictions], design: Design) -> pd.DataFrame:
+def subgroup_scores(cohort: Cohort, entries: Mapping[str, Predictions], design: Design | str) -> pd.DataFrame:
     """Each entry's metrics and intervals within each sex and age band; no rows without such covariates.
 
     They are found by the word sex, gender or age in their name. Codes such as 0 and 1 are shown as they are,
@@ -64,14 +63,22 @@ def subgroup_scores(cohort: Cohort, entries: Mapping[str, Predictions], design: 
     return pd.concat(tables, ignore_index=True)
 
 
+def is_sex_or_age(name: object) -> bool:
+    """Whether a covariate's name has the word sex, gender or age."""
+    return bool(_words(name) & {"sex", "gender", "age"})
+
+
+def _words(name: object) -> set[str]:
+    return {word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))}
+
+
 def _subgroups(covariates: pd.DataFrame) -> Iterator[tuple[str, str, np.ndarray]]:
     for name, values in covariates.items():
-        words = {word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))}
-        if "age" in words and pd.api.types.is_numeric_dtype(values) and (values >= _ADULT).any():
+        if "age" in _words(name) and pd.api.types.is_numeric_dtype(values) and (values >= _ADULT).any():
             bands = pd.cut(values, [-math.inf, *AGE_BANDS.values()], right=False, labels=list(AGE_BANDS))
             levels = {band: (bands == band).to_numpy() for band in AGE_BANDS}
             levels[MISSING] = bands.isna().to_numpy()
-        elif words & {"sex", "gender", "age"}:
+        elif is_sex_or_age(name):
             levels = _levels(values)
         else:
             continue
@@ -104,7 +111,7 @@ def _numeric(values: np.ndarray, label: np.ndarray) -> dict[str, float]:
         "patient_mean": patients.mean(),
         "control_sd": controls.std(),
         "patient_sd": patients.std(),
-        "p": _mann_whitney(values, label),
+        "p": _mann_whitney(controls, patients),
     }
 
 
@@ -119,23 +126,21 @@ def _level(members: np.ndarray, label: np.ndarray) -> dict[str, float]:
     }
 
 
-def _mann_whitney(values: np.ndarray, label: np.ndarray) -> float:
+# SciPy's tests are imported where they are used: that takes longer than ranking a table does.
+
+
+def _mann_whitney(controls: pd.Series, patients: pd.Series) -> float:
     """By the normal approximation, corrected for ties and continuity."""
-    pairs = int(label.sum()) * int((label == 0).sum())
-    if not pairs:
+    from scipy.stats import mannwhitneyu
+
+    if not (controls.size and patients.size):
         return math.nan
-    variance = pairs / len(values) * pd.Series(values).rank().to_numpy().var(ddof=1)
-    z = (abs(auc(label, values) - 0.5) * pairs - 0.5) / math.sqrt(variance)
-    return min(2 * float(upper_tail(np.array([z]))[0]), 1.0)
+    return float(mannwhitneyu(controls, patients, method="asymptotic").pvalue)
 
 
 def _fisher(controls: np.ndarray, patients: np.ndarray) -> float:
-    """The chance of a table with these margins that is no likelier than this one."""
+    from scipy.stats import fisher_exact
+
     if not (controls.size and patients.size):
         return math.nan
-    total = int(controls.sum() + patients.sum())
-    k = np.arange(max(0, total - controls.size), min(total, patients.size) + 1)
-    log_factorial = np.concatenate([[0], np.cumsum(np.log(np.arange(1, controls.size + patients.size + 1)))])
-    log_chance = -log_factorial[[k, patients.size - k, total - k, controls.size - total + k]].sum(0)
-    chance = np.exp(log_chance - log_chance.max())
-    return float(chance[chance <= chance[k == patients.sum()] * (1 + 1e-7)].sum() / chance.sum())
+    return float(fisher_exact([np.bincount(members, minlength=2) for members in (controls, patients)]).pvalue)

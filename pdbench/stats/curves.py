@@ -4,18 +4,19 @@ import numpy as np
 import pandas as pd
 
 from pdbench.cohort import Cohort
+from pdbench.stats.designs import Design, as_design
 from pdbench.stats.metrics import counts
-from pdbench.stats.predictions import Design, Predictions
+from pdbench.stats.predictions import Predictions
 from pdbench.stats.subjects import comparable, per_subject
 
 
-def roc_curve(cohort: Cohort, predictions: Predictions, design: Design) -> pd.DataFrame:
+def roc_curve(cohort: Cohort, predictions: Predictions, design: Design | str) -> pd.DataFrame:
     """Points `fpr`, `tpr`, to be joined by straight lines; none if there is no AUC.
 
     This is the mean of the folds' curves, each weighted by its pairs, so its area is the table's AUC.
     """
     probability, fold, _ = per_subject(cohort, predictions)
-    score, within = comparable(design, probability, fold)
+    score, within = comparable(as_design(design), probability, fold)
     curves, weights = [], []
     for row, folds in zip(score, np.zeros_like(fold) if within is None else within, strict=True):
         steps = [_steps(cohort.label[folds == k], row[folds == k]) for k in np.unique(folds)]
@@ -34,7 +35,7 @@ def roc_curve(cohort: Cohort, predictions: Predictions, design: Design) -> pd.Da
     return pd.DataFrame({"fpr": grid.repeat(2), "tpr": tpr}).drop_duplicates(ignore_index=True)
 
 
-def precision_recall_curve(cohort: Cohort, predictions: Predictions, design: Design) -> pd.DataFrame:
+def precision_recall_curve(cohort: Cohort, predictions: Predictions, design: Design | str) -> pd.DataFrame:
     """Points `recall`, `precision`: those of `roc_curve`, at the cohort's share of patients."""
     roc, prevalence = roc_curve(cohort, predictions, design), cohort.label.mean()
     found = prevalence * roc["tpr"]

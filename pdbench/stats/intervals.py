@@ -21,8 +21,8 @@ def allowance(panel: Panel, repeats: np.ndarray) -> np.ndarray:
     Repeats average out only the luck of the folds, and there is less of that the more folds there are: with
     up to 5 folds this is 2 for one repeat and 1.5 for five. Leave-one-subject-out adds the bias of pooling.
     """
-    if panel.design != "folds":
-        return np.full(len(repeats), 3.0 if panel.design == "loso" else 1.0)
+    if panel.design.allowance is not None:
+        return np.full(len(repeats), panel.design.allowance)
     return 2 - 3.125 / max(panel.folds, 5) * (1 - ratio(1, repeats))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pdbench.cohort import Cohort
-from pdbench.stats.predictions import COVARIATES, MAJORITY, Predictions
+from pdbench.stats.predictions import Predictions
 from pdbench.stats.subjects import per_subject
 
 
@@ -18,7 +18,8 @@ def subject_mistakes(cohort: Cohort, entries: Mapping[str, Predictions]) -> pd.D
     `always_wrong` is true if that is all of them.
     """
     columns = ["subject", "label", "probability", "wrong_share", "entries_wrong", "always_wrong"]
-    scored = [per_subject(cohort, entries[name]) for name in sorted(entries.keys() - {MAJORITY, COVARIATES})]
+    candidates = [entry for name, entry in sorted(entries.items()) if entry.role_as(name) == "candidate"]
+    scored = [per_subject(cohort, entry) for entry in candidates]
     if not scored:
         return pd.DataFrame(columns=columns)
     probability = np.mean([values.mean(0) for values, _, _ in scored], axis=0)

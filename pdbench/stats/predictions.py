@@ -1,28 +1,43 @@
-"""What the statistics are computed from."""
+"""One entry's predictions, from which all its statistics are computed."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 
-MAJORITY = "majority"
-"""The name of the baseline that ignores its input."""
-COVARIATES = "covariates"
-"""The name of the baseline that sees the covariates alone."""
-
-Design = Literal["folds", "loso", "external"]
-"""Subject folds; leave-one-subject-out; or one fit, scored on another dataset that may hold one class."""
+from pdbench.cohort import Cohort
+from pdbench.stats.roles import Role, role_of_name
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """One entry's out-of-fold predictions. Each array has a row per repeat and a column per recording."""
+    """One entry's out-of-fold predictions. Each array has a row per repeat and a column per recording.
+
+    Parameters
+    ----------
+    repeats : tuple of int
+        Which repeats these are. Entries of one table have the same folds in the same repeat.
+    probability : array of float
+        Of the positive class.
+    fold : array of int
+        The test fold that held each recording.
+    threshold : array of float
+        A probability strictly above this is called positive. It is the same throughout a fold.
+    permuted_aucs : array of float, optional
+        The AUC of the first repeat, refitted with the labels shuffled among subjects, for each shuffle.
+    role : {"candidate", "chance", "covariates"}, optional
+        By default the entries named `majority` and `covariates` are baselines, and all others candidates.
+    cohort : Cohort, optional
+        The table's subjects with the recordings that this entry scored, if those are not the table's.
+    """
 
     repeats: tuple[int, ...]
-    """Which repeats these are. Entries of one table have the same folds in the same repeat."""
     probability: np.ndarray
     fold: np.ndarray
     threshold: np.ndarray
-    """A probability strictly above this is called positive. It is the same throughout a fold."""
     permuted_aucs: np.ndarray = field(default_factory=lambda: np.empty(0))
-    """The AUC of the first repeat, refitted with the labels shuffled among subjects, for each shuffle."""
+    role: Role | None = None
+    cohort: Cohort | None = None
+
+    def role_as(self, name: str) -> Role:
+        """The entry's role under this name."""
+        return self.role or role_of_name(name)

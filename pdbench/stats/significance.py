@@ -7,7 +7,6 @@ import numpy as np
 
 from pdbench.stats.concordance import ratio
 from pdbench.stats.intervals import allowance, auc_variance
-from pdbench.stats.predictions import COVARIATES, MAJORITY
 from pdbench.stats.subjects import Panel
 
 ALPHA = 0.05
@@ -76,18 +75,24 @@ def run_factor(runs: int) -> int:
     return 2 * runs - 1
 
 
+def strongest(panel: Panel, among: np.ndarray) -> int:
+    """The position of the entry with the highest AUC among those marked."""
+    return int(np.where(among, np.nan_to_num(panel.auc), -1).argmax())
+
+
 def p_values(panel: Panel, leader: int | None, others: int = 0, runs: int = 1) -> dict[str, np.ndarray]:
     """Per entry: one-sided p-values, each corrected for its number of tests; NaN where there is no test.
 
     `p_chance` and `p_covariates` ask if the entry beats those; `p_best` if it is worse than `leader`.
+    Of several covariates baselines, an entry must beat the strongest.
     `others` is how many more entries were tried than the panel holds, and `runs` in how many separate runs.
     """
     factor = run_factor(runs)
-    majority, covariates = panel.named(MAJORITY), panel.named(COVARIATES)
+    majority, covariates = panel.has_role("chance"), panel.has_role("covariates")
     p_chance = holm(factor * np.where(majority, np.nan, upper_tail(chance_z(panel))), others)
     p_covariates, p_best = np.full((2, len(panel.names)), np.nan)
     if covariates.any():
-        z = paired(panel, int(covariates.argmax())).z
+        z = paired(panel, strongest(panel, covariates)).z
         p_covariates = holm(factor * np.where(panel.candidates, upper_tail(z), np.nan), others)
     if leader is not None:
         # Any entry could have come first, so every ordered pair counts as a test, not only the leader's.

@@ -12,7 +12,9 @@ from pdbench.cohort import Cohort
 from pdbench.cohort.takes import drawn
 from pdbench.errors import InputError
 from pdbench.stats.concordance import placements, ratio
-from pdbench.stats.predictions import COVARIATES, MAJORITY, Design, Predictions
+from pdbench.stats.designs import Design, as_design
+from pdbench.stats.predictions import Predictions
+from pdbench.stats.roles import Role
 
 _MANTISSA = 2.0**40
 
@@ -48,8 +50,8 @@ def counted_means(
 
 def per_subject(cohort: Cohort, predictions: Predictions) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each subject's probability, fold and whether they are called positive, with a row per repeat."""
-    recording = np.empty(len(cohort.label), dtype=int)
-    recording[cohort.subject] = np.arange(len(cohort.subject))
+    cohort = predictions.cohort or cohort
+    recording = cohort.one_recording
     if cohort.most_recordings is None:
         probability = subject_means(cohort.subject, predictions.probability)
     else:
@@ -66,11 +68,11 @@ def comparable(
     design: Design, probability: np.ndarray, fold: np.ndarray, majority: np.ndarray | bool = False
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """The scores and folds from which the AUC takes its pairs. Only subject folds have pairs within them."""
-    if design == "loso":
+    if design.pools_fits:
         # Every fit of the majority baseline ties all subjects. Its probability differs between fits only
         # because leaving a patient out lowers the prevalence, which pooled would score an AUC of 0.
         return np.where(majority, 0.0, probability), None
-    return probability, fold if design == "folds" else None
+    return probability, fold if design.pairs_within_folds else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +88,11 @@ class Panel:
     probability: np.ndarray
     fold: np.ndarray
     called: np.ndarray
+    roles: tuple[Role, ...]
+    """Per entry."""
 
     @classmethod
-    def of(cls, cohort: Cohort, entries: Mapping[str, Predictions], design: Design) -> Self:
+    def of(cls, cohort: Cohort, entries: Mapping[str, Predictions], design: Design | str) -> Self:
         """Gather at least one entry, in the order of their names."""
         names = tuple(sorted(entries))
         parts = zip(*(per_subject(cohort, entries[name]) for name in names), strict=True)
@@ -98,9 +102,11 @@ class Panel:
             name = names[entry[np.isnan(probability).any(-1).argmax()]]
             raise InputError(f"entry {name!r} has probabilities that are not numbers. Run it again.")
         repeat = np.concatenate([entries[name].repeats for name in names])
-        return cls(
-            np.asarray(cohort.label, dtype=int), design, names, entry, repeat, probability, fold, called
+        label, roles = (
+            np.asarray(cohort.label, dtype=int),
+            tuple(entries[name].role_as(name) for name in names),
         )
+        return cls(label, as_design(design), names, entry, repeat, probability, fold, called, roles)
 
     def among(self, members: np.ndarray) -> Self:
         """The same entries on some of the subjects."""
@@ -114,9 +120,9 @@ class Panel:
         total = np.add.reduceat(np.where(counted, values, 0.0), starts)
         return ratio(total, np.add.reduceat(counted, starts, dtype=int))
 
-    def named(self, *names: str) -> np.ndarray:
-        """Per entry: whether it is one of these."""
-        return np.array([name in names for name in self.names])
+    def has_role(self, role: Role) -> np.ndarray:
+        """Per entry: whether it has this role."""
+        return np.array(self.roles) == role
 
     @cached_property
     def repeats(self) -> np.ndarray:
@@ -137,12 +143,12 @@ class Panel:
     @cached_property
     def candidates(self) -> np.ndarray:
         """Per entry: whether it has an AUC and is no baseline."""
-        return ~self.named(MAJORITY, COVARIATES) & ~np.isnan(self.auc)
+        return self.has_role("candidate") & ~np.isnan(self.auc)
 
     @cached_property
     def placements(self) -> tuple[np.ndarray, np.ndarray]:
         """Per row and subject: their pairs that are in the right order, and all their pairs."""
-        majority = self.named(MAJORITY)[self.entry, None]
+        majority = self.has_role("chance")[self.entry, None]
         return placements(self.label, *comparable(self.design, self.probability, self.fold, majority))
 
     @cached_property

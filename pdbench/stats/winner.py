@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Literal
 
 import numpy as np
 
@@ -16,8 +17,8 @@ SMALL = 50
 
 # These, and the constants of `attempts` and `_training_luck`, were set by simulation.
 _STEP = 0.5
-# Leave-one-subject-out needs less than folds, as pooling has already lowered its AUCs.
-_LUCK_OF_ONE_REPEAT = {"folds": 2.0, "loso": 1.6, "external": 1.2}
+
+Objection = Literal["one repeat", "one pass", "unequal repeats"]
 
 
 @dataclass(frozen=True)
@@ -40,14 +41,16 @@ class Attempt:
     """How much a subject's probability changes with the training set. NaN if one repeat cannot show that."""
 
 
-def objection(panel: Panel, leader: int) -> str | None:
-    """Why the leader may not be named the winner, as a clause; None if it may."""
+def objection(panel: Panel, leader: int) -> Objection | None:
+    """Why the leader may not be named the winner; None if it may.
+
+    One repeat, or the one pass of a design that has no repeats, is too noisy on a small cohort. With unequal
+    repeats, another entry may lead on those that the two share.
+    """
     if panel.repeats[leader] == 1 and min(panel.class_sizes) < SMALL:
-        if panel.design == "folds":
-            return "one repeat on so few subjects is too noisy to name a winner (raise cv.repeats)"
-        return "one pass over so few subjects is too noisy to name a winner"
+        return "one repeat" if panel.design.pairs_within_folds else "one pass"
     if np.any(paired(panel, leader).gain[panel.candidates] > 0):
-        return "another leads on the repeats they share, so no winner is named (give all the same cv.repeats)"
+        return "unequal repeats"
     return None
 
 
@@ -102,8 +105,8 @@ def _corrected(tried: Sequence[Attempt], panel: Panel) -> float:
 def _training_luck(tried: Sequence[Attempt], panel: Panel) -> float:
     """The factor by which training raises the variance that resampling stored predictions shows."""
     known = [attempt.instability for attempt in tried if not np.isnan(attempt.instability)]
-    if panel.design != "folds" or not known:
-        return _LUCK_OF_ONE_REPEAT[panel.design]
+    if not panel.design.pairs_within_folds or not known:
+        return panel.design.luck_of_one_repeat
     return min(1.2 + 0.6 * float(np.mean(known)), 2.5)
 
 

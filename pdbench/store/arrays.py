@@ -1,17 +1,20 @@
-"""Stored records as the inputs of the statistics."""
+"""Stored records as the arrays that the statistics take."""
 
 import numpy as np
 import pandas as pd
 
 from pdbench import stats
+from pdbench.cohort import Cohort
 from pdbench.store.records import DataRecord, EntryRecord, FoldResult
 
 
-def cohort(data: DataRecord) -> stats.Cohort:
-    """The subjects, in the order of their sorted ids."""
-    subject = pd.Index(sorted(set(data.subjects))).get_indexer(pd.Index(data.subjects))
-    labels = pd.Series(data.labels).groupby(subject).first().to_numpy()
-    return stats.Cohort(subject, labels, _by_subject(data, subject))
+def cohort(data: DataRecord) -> Cohort:
+    """The subjects, in the order of their sorted ids, with their covariates."""
+    columns = {
+        name: pd.Series(values, dtype="str" if any(isinstance(value, str) for value in values) else "float64")
+        for name, values in data.covariates.items()
+    }
+    return data.cohort.with_covariates(pd.DataFrame(columns))
 
 
 def complete_folds(entry: EntryRecord, data: DataRecord) -> list[FoldResult]:
@@ -21,8 +24,8 @@ def complete_folds(entry: EntryRecord, data: DataRecord) -> list[FoldResult]:
     return sorted(folds, key=lambda fold: (fold.repeat, fold.fold))
 
 
-def predictions(entry: EntryRecord, data: DataRecord) -> stats.Predictions:
-    """The predictions of the entry's complete repeats."""
+def predictions(entry: EntryRecord, data: DataRecord, scored: Cohort | None = None) -> stats.Predictions:
+    """The predictions of the entry's complete repeats. `scored` is the data's cohort, if that is at hand."""
     folds = complete_folds(entry, data)
     repeats = tuple(dict.fromkeys(result.repeat for result in folds))
     probability, threshold = np.full((2, len(repeats), len(data.rows)), np.nan)
@@ -30,14 +33,7 @@ def predictions(entry: EntryRecord, data: DataRecord) -> stats.Predictions:
     for result in folds:
         cells = repeats.index(result.repeat), np.array(result.rows, dtype=int)
         probability[cells], fold[cells], threshold[cells] = result.probability, result.fold, result.threshold
-    return stats.Predictions(repeats, probability, fold, threshold, np.array(entry.permuted_aucs))
-
-
-def _by_subject(data: DataRecord, subject: np.ndarray) -> pd.DataFrame:
-    """Each subject's covariates: the first text given for them, or the median of their numbers."""
-    columns = {}
-    for name, values in data.covariates.items():
-        text = any(isinstance(value, str) for value in values)
-        grouped = pd.Series(values, dtype="str" if text else "float64").groupby(subject)
-        columns[name] = grouped.first() if text else grouped.median()
-    return pd.DataFrame(columns)
+    permuted = np.array(entry.permuted_aucs)
+    return stats.Predictions(
+        repeats, probability, fold, threshold, permuted, entry.role, scored or data.cohort
+    )

@@ -3,42 +3,38 @@
 import hashlib
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from typing import cast
 
 import numpy as np
 
 from pdbench import stats
 from pdbench.runtime.hashing import short_hash
 from pdbench.stats.subjects import Panel
-from pdbench.stats.winner import attempts
+from pdbench.stats.winner import attempts as attempts_of
 from pdbench.store import arrays
-from pdbench.store.records import AttemptRecord, DataRecord, EntryRecord, TableRecord
+from pdbench.store.records import AttemptRecord, EntryRecord, TableRecord
 
 _CHOICES = ("threshold", "calibrate", "tune", "summarize", "seed")
 
 
-def people(data: DataRecord) -> str:
-    """Equal for data with the same subjects and labels, whatever its name, features or order of rows."""
-    return short_hash(sorted(set(zip(data.subjects, data.labels, strict=True))))
-
-
 def settings(table: TableRecord, entry: EntryRecord) -> str:
-    """A hash of what the user chose: data, folds, methods, parameters and seed. Not of names or versions."""
+    """A hash of what the user chose: data, features, folds, methods, parameters and seed. Not of names or versions."""
     methods = [[part.name, part.user_code, part.searched, given] for part, given in entry.given_parameters()]
     choices = [entry.recipe.get(key) for key in _CHOICES]
-    return short_hash([table.data.fingerprint, table.plan.id, methods, choices])
+    return short_hash([table.data.fingerprint, table.plan.id, entry.features, methods, choices])
 
 
 def attempt_records(
     table: TableRecord, entries: Iterable[EntryRecord], run: str = ""
 ) -> Iterator[tuple[EntryRecord, AttemptRecord]]:
     """Each entry that has an AUC and is no baseline, with its record. By default each recipe is one run."""
-    cohort, design = arrays.cohort(table.data), cast(stats.Design, table.plan.design)
+    cohort, design = table.data.cohort, table.plan.design
     for entry in entries:
+        if entry.role != "candidate":
+            continue
         predicted = arrays.predictions(entry, table.data)
         if not predicted.repeats:
             continue
-        for attempt in attempts(Panel.of(cohort, {entry.name: predicted}, design)):
+        for attempt in attempts_of(Panel.of(cohort, {entry.name: predicted}, design)):
             first = hashlib.sha256(predicted.probability[0].tobytes()).hexdigest()
             record = AttemptRecord(
                 entry=entry.name,
@@ -57,27 +53,27 @@ def share_attempts(tables: Sequence[TableRecord]) -> None:
     """Give each table the attempts of all the tables that have the same people."""
     shared: dict[str, list[AttemptRecord]] = {}
     for table in tables:
-        own, table.attempts = table.attempts, shared.setdefault(people(table.data), [])
-        table.attempts += own
+        recorded, table.attempts = table.attempts, shared.setdefault(table.data.cohort.key, [])
+        table.attempts += recorded
 
 
-def other_attempts(table: TableRecord, shown: Iterable[EntryRecord]) -> tuple[list[AttemptRecord], int]:
+def other_attempts(
+    attempts: Sequence[AttemptRecord], shown: Iterable[tuple[TableRecord, EntryRecord]]
+) -> tuple[list[AttemptRecord], int]:
     """The attempts besides the entries shown, and in how many runs the settings were tried.
 
     The same settings under other versions count once. So do other settings that give the same predictions.
     """
-    if not table.attempts:
+    if not attempts:
         return [], 1
-    own_settings = {settings(table, entry) for entry in shown}
-    own = [attempt for attempt in table.attempts if attempt.settings in own_settings]
-    seen, others = own_settings | {attempt.predictions for attempt in own}, []
-    for attempt in sorted(
-        table.attempts, key=lambda attempt: (-attempt.repeats, attempt.settings, attempt.run)
-    ):
+    shown_settings = {settings(table, entry) for table, entry in shown}
+    ranked = [attempt for attempt in attempts if attempt.settings in shown_settings]
+    seen, others = shown_settings | {attempt.predictions for attempt in ranked}, []
+    for attempt in sorted(attempts, key=lambda attempt: (-attempt.repeats, attempt.settings, attempt.run)):
         if attempt.settings not in seen and attempt.predictions not in seen:
             others.append(attempt)
         seen |= {attempt.settings, attempt.predictions}
-    return others, 1 + len({attempt.run for attempt in others} - {attempt.run for attempt in own})
+    return others, 1 + len({attempt.run for attempt in others} - {attempt.run for attempt in ranked})
 
 
 def for_statistics(record: AttemptRecord) -> stats.Attempt:

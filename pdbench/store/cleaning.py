@@ -1,7 +1,7 @@
 """Deleting superseded results. This is the only code that deletes finished work."""
 
 import shutil
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,9 +9,10 @@ from pathlib import Path
 from pdbench.errors import InputError
 from pdbench.store import layout, locks
 from pdbench.store.current import choose_audits
-from pdbench.store.differences import audit_details, superseded_names
+from pdbench.store.differences import audit_details, outdated_name, superseded_names
 from pdbench.store.folder import Store
 from pdbench.store.records import TableRecord
+from pdbench.store.versions import replacements
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class SupersededResult:
     name: str
     fits: int
     current_fits: int | None
-    """Of the entry that replaced it; None for an audit."""
+    """Of the entry that replaced it; None for an audit, and for results on outdated data."""
     paths: tuple[Path, ...]
 
 
@@ -38,8 +39,10 @@ def sweep(
     assert store.root is not None
     doomed, found, busy = {item.paths[0] for item in delete}, [], []
     tables = {layout.table_folder(table): table for table in store.empty_tables()}
+    outdated = _outdated(store, tables.values())
     searches: dict[Path, Callable[[], Iterator[SupersededResult]]] = {
-        folder: partial(_entries, store, table) for folder, table in tables.items()
+        folder: partial(_entries, store, table, list(tables.values()), outdated)
+        for folder, table in tables.items()
     }
     searches |= {path.parent: partial(_audits, store, path.parent) for path in store.audit_files()}
     for folder, search in searches.items():
@@ -57,9 +60,28 @@ def sweep(
     return found, busy
 
 
-def _entries(store: Store, table: TableRecord) -> Iterator[SupersededResult]:
+def _outdated(store: Store, tables: Iterable[TableRecord]) -> set[tuple[str, ...]]:
+    """The identities of the tables whose data was replaced by a version that has finished results."""
+    dated = [store.with_entries(table, read_folds=False) for table in tables]
+    return {
+        dated[place].identity
+        for place, later in replacements(dated).items()
+        if any(entry.finished and entry.role == "candidate" for entry in later.entries)
+    }
+
+
+def _entries(
+    store: Store, table: TableRecord, tables: list[TableRecord], outdated: set[tuple[str, ...]]
+) -> Iterator[SupersededResult]:
     """An unfinished entry that was asked for after the current one stays, so that its run can resume."""
     table = store.with_entries(table)
+    if table.identity in outdated and table.identity in _outdated(
+        store, tables
+    ):  # again, now that it is locked
+        for entry in (*table.entries, *table.superseded):
+            name, folder = outdated_name(entry, table), layout.entry_folder(table, entry)
+            yield SupersededResult(table.data.name, table.plan.description, name, entry.fits, None, (folder,))
+        return
     current = {entry.name: entry for entry in table.entries}
     for entry, name in zip(table.superseded, superseded_names(table), strict=True):
         if entry.started < current[entry.name].started:

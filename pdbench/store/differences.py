@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from pdbench.errors import listed
+from pdbench.stats import MAJORITY
 from pdbench.store.records import AuditRecord, EntryRecord, TableRecord
 
 _LONGEST_VALUE = 40
@@ -13,7 +14,7 @@ _MOST_SHOWN = 4
 def facts(entry: EntryRecord) -> dict[str, str]:
     """What the entry's results came from, in words: first the user's choices, then the software."""
     found: dict[str, object] = {"steps": "+".join(step.name for step in entry.steps) or "none"}
-    found["model"] = entry.model.name
+    found |= {"model": entry.model.name, "features": listed(entry.features, most=2) or "all"}
     for part in (*entry.steps, entry.model):
         found |= {f"{part.name}.{key}": value for key, value in (part.parameters | part.searched).items()}
     tune = entry.recipe.get("tune") or {}
@@ -36,10 +37,20 @@ def superseded_names(table: TableRecord) -> list[str]:
         edited = [part.user_code for part in (*entry.steps, entry.model)] != [
             part.user_code for part in (*other.steps, other.model)
         ]
-        names.append(
-            f"{entry.name} [{shown or ('other estimator code' if edited else 'other pdbench code')}]"
+        cause = (
+            "other predictions" if entry.imported else f"other {'estimator' if edited else 'pdbench'} code"
         )
+        names.append(f"{entry.name} [{shown or cause}]")
     return _distinct(names, [entry.key for entry in table.superseded])
+
+
+def outdated_name(entry: EntryRecord, table: TableRecord) -> str:
+    """The name of an entry whose data a later version has replaced."""
+    data = table.plan.training or table.data
+    namesakes = sum(other.name == entry.name for other in (*table.entries, *table.superseded))
+    return f"{entry.name} [earlier data {data.fingerprint[:8]}]" + (
+        f" #{entry.key[:6]}" if namesakes > 1 else ""
+    )
 
 
 def audit_details(audits: Sequence[AuditRecord]) -> list[str]:
@@ -70,7 +81,7 @@ def audit_details(audits: Sequence[AuditRecord]) -> list[str]:
 
 
 def _audit_facts(audit: AuditRecord) -> dict[str, str]:
-    entries = dict.fromkeys(score.entry for score in audit.scores if score.entry != "majority")
+    entries = dict.fromkeys(score.entry for score in audit.scores if score.entry != MAJORITY)
     return {
         "entries": listed(entries, most=3),
         "data": audit.fingerprint[:8],

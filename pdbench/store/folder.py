@@ -7,10 +7,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from pdbench import stats
 from pdbench.runtime.paths import expanded
 from pdbench.store import layout, locks, record_file
-from pdbench.store.attempts import attempt_records, people, share_attempts
+from pdbench.store.attempts import attempt_records, share_attempts
 from pdbench.store.current import by_name, choose_audits, choose_entries, contenders
 from pdbench.store.record_file import SUFFIX, Record
 from pdbench.store.records import AttemptRecord, AuditRecord, EntryRecord, FoldResult, TableRecord
@@ -35,15 +34,20 @@ class Store:
         share_attempts(tables)
         return tables
 
-    def empty_tables(self) -> list[TableRecord]:
+    def empty_tables(self, except_in: Path | None = None) -> list[TableRecord]:
         """Every table, without its entries."""
-        return self._read_all(Path("tables"), f"*/*/table{SUFFIX}", TableRecord)
+        paths = (
+            path for path in self._glob(Path("tables"), f"*/*/table{SUFFIX}") if path.parent != except_in
+        )
+        return [table for path in paths if (table := self._read(path, TableRecord))]
 
-    def with_entries(self, table: TableRecord, superseded: bool = False) -> TableRecord:
+    def with_entries(
+        self, table: TableRecord, superseded: bool = False, read_folds: bool = True
+    ) -> TableRecord:
         """A copy of the table, with the entries that it has now."""
         entries = self._read_all(layout.table_folder(table), f"*/{_ENTRY}", EntryRecord)
         for named in by_name(entries).values():
-            wanted = len(named if superseded else contenders(named))
+            wanted = len(named if superseded else contenders(named)) if read_folds else 0
             for entry in named[:wanted]:
                 entry.folds = self._folds(layout.entry_folder(table, entry) / "folds")
             for entry in named[wanted:]:
@@ -74,13 +78,25 @@ class Store:
             self._write_entry(table, entry)
 
     def finished(self, table: TableRecord, entry: EntryRecord, subfolder: str) -> dict[str, FoldResult]:
-        """The entry's folds that need not be run again. Earlier failures are forgotten, as this run tries anew."""
-        folds = {}
-        for path in self._glob(layout.entry_folder(table, entry) / subfolder, f"*{SUFFIX}"):
+        """The entry's folds that need not be run again. Earlier failures are forgotten, as this run tries anew.
+
+        Folds with the entry's key are copied from other tables: their data differs only in what it does not read.
+        """
+        folds, folder = {}, layout.entry_folder(table, entry) / subfolder
+        for path in self._glob(folder, f"*{SUFFIX}"):
             if (fold := self._read(path, FoldResult)) and not fold.error:
                 folds[path.stem] = fold
             elif self.root and (fold or path.stem.endswith(_FAILED)):
                 (self.root / path).unlink(missing_ok=True)
+        for path in self._glob(Path(), f"{layout.same_entry_anywhere(table, entry)}/{subfolder}/*{SUFFIX}"):
+            if (
+                path.stem not in folds
+                and path.parent != folder
+                and (fold := self._read(path, FoldResult))
+                and not fold.error
+            ):
+                folds[path.stem] = fold
+                self.save(table, entry, subfolder, path.stem, fold)
         return folds
 
     def save(
@@ -90,13 +106,16 @@ class Store:
         file = f"{name}{_FAILED if result.error else ''}{SUFFIX}"
         self._write(layout.entry_folder(table, entry) / subfolder / file, result)
 
-    def close(self, table: TableRecord) -> None:
-        """After a run: mark its entries as finished, and give the table all attempts on the same people."""
+    def close(self, table: TableRecord) -> list[TableRecord]:
+        """After a run: mark its entries as finished, and give the table all attempts on the same people.
+
+        Returns the folder's other tables that have results, without their entries.
+        """
         for entry in table.entries:
             entry.finished = not entry.error
             self._write_entry(table, entry)
         if table.plan.design == "audit":
-            return
+            return []
         table.attempts = []
         for entry, attempt in attempt_records(table, table.entries, run=uuid.uuid4().hex):
             path = layout.attempt_file(layout.entry_folder(table, entry))
@@ -106,18 +125,18 @@ class Store:
                 attempt = earlier.model_copy(update={"settings": attempt.settings})
             self._write(path, attempt)
             table.attempts.append(attempt)
+        others = self.empty_tables(except_in=layout.table_folder(table))
+        alike = [other for other in (table, *others) if other.data.cohort.key == table.data.cohort.key]
+        for other in alike:
+            self.record_attempts(other, self._entry_folders(other))
         if self.root:
-            group = people(table.data)
-            alike = [other for other in self.empty_tables() if people(other.data) == group]
-            for other in alike:
-                entries = self._glob(layout.table_folder(other), f"*/{_ENTRY}")
-                self.record_attempts(other, (path.parent for path in entries))
             table.attempts = [attempt for other in alike for attempt in self._attempts(other)]
+        return [other for other in others if self._entry_folders(other)]
 
     def superseded_by(self, table: TableRecord) -> list[str]:
         """The names of the table's entries that also have other results in the folder."""
         folders = {entry.name: layout.entry_folder(table, entry) for entry in table.entries}
-        stems = [path.parent.stem for path in self._glob(layout.table_folder(table), f"*/{_ENTRY}")]
+        stems = [folder.stem for folder in self._entry_folders(table)]
         return [name for name, folder in folders.items() if stems.count(folder.stem) > 1]
 
     def record_attempts(self, table: TableRecord, folders: Iterable[Path]) -> None:
@@ -127,7 +146,7 @@ class Store:
             if self._earlier(layout.attempt_file(folder), AttemptRecord):
                 continue
             entry = self._read(folder / _ENTRY, EntryRecord)
-            if entry and entry.name not in (stats.MAJORITY, stats.COVARIATES):
+            if entry and entry.role == "candidate":
                 entry.folds = self._folds(folder / "folds")
                 entries.append(entry)
         for entry, attempt in attempt_records(table, entries):
@@ -143,6 +162,9 @@ class Store:
             entry.permuted_aucs = max(entry.permuted_aucs, earlier.permuted_aucs, key=len)
             entry.finished |= earlier.finished
         self._write(path, entry)
+
+    def _entry_folders(self, table: TableRecord) -> list[Path]:
+        return [path.parent for path in self._glob(layout.table_folder(table), f"*/{_ENTRY}")]
 
     def _attempts(self, table: TableRecord) -> list[AttemptRecord]:
         return self._read_all(layout.table_folder(table) / "attempts", f"*{SUFFIX}", AttemptRecord)

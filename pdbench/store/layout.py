@@ -25,6 +25,12 @@ def entry_folder(table: TableRecord, entry: EntryRecord) -> Path:
     return table_folder(table) / f"{_slug(entry.name)}.{entry.key[:16]}"
 
 
+def same_entry_anywhere(table: TableRecord, entry: EntryRecord) -> str:
+    """A pattern for the folders of this entry, with this key, on any dataset."""
+    area, _, plan, name = entry_folder(table, entry).parts
+    return f"{area}/*/{'*' if table.plan.training else plan}/{name}"
+
+
 def attempt_file(entry: Path) -> Path:
     """The attempt of the entry that has this folder."""
     return entry.parent / "attempts" / f"{entry.name}{SUFFIX}"

@@ -1,9 +1,15 @@
 """What is stored. These classes are format 2. A change to them raises the format; see `upgrade`."""
 
+from functools import cached_property
 from itertools import zip_longest
 from typing import Any, Literal
 
+import numpy as np
+import pandas as pd
 from pydantic import BaseModel, Field
+
+from pdbench.cohort import Cohort
+from pdbench.stats import Role
 
 Protocol = Literal["claimed", "resampled_first", "rows", "shuffled_labels", "subjects"]
 
@@ -25,7 +31,7 @@ class FoldResult(BaseModel):
     """A network's weights as declared, and below, those that can affect its output."""
     active_parameters: int | None = None
     selected: list[int] | None = None
-    """The features that selection steps kept, as positions in `DataRecord.features`."""
+    """The features that selection steps kept, as positions among those that the entry reads."""
     loss: list[float] = []
     validation_loss: list[float] = []
     validation_subjects: int = 0
@@ -54,12 +60,26 @@ class ComponentRecord(BaseModel):
     """A hash of the estimator if it is the user's or a plugin's, so that pdbench cannot know what it does."""
 
 
+class ImportRecord(BaseModel):
+    """What is known of predictions that were made outside pdbench."""
+
+    folds_checked: bool
+    """Whether they stated their test folds, which were then found to be the plan's."""
+    per_subject: bool
+    """Whether they were given for each subject, and copied to that subject's recordings."""
+
+
 class EntryRecord(BaseModel):
-    """One choice of steps and a model, and its results."""
+    """One choice of features, steps and a model, and its results."""
 
     name: str
     key: str
-    """A hash of the data, folds, parameters, seed, code and library versions behind the results."""
+    """A hash of the features, labels, folds, parameters, seed, code and library versions behind the results."""
+    role: Role = "candidate"
+    feature_sets: list[str] = []
+    features: list[str] = []
+    """The columns of those sets. Both are empty for an entry that reads all of the data's features."""
+    imported: ImportRecord | None = None
     steps: list[ComponentRecord]
     model: ComponentRecord
     recipe_name: str
@@ -69,7 +89,7 @@ class EntryRecord(BaseModel):
     """Why the recipe cannot give this entry again, if it cannot."""
     versions: dict[str, str]
     backend: str | None = None
-    device: str = "cpu"
+    device: str | None = "cpu"
     started: float
     """When a run last asked for it, in seconds since 1970."""
     finished: bool = False
@@ -108,6 +128,20 @@ class EntryRecord(BaseModel):
         return sorted(repeat for repeat, count in counts.items() if count == rows)
 
 
+class Origin(BaseModel):
+    """Hashes that tell an edited file from another file."""
+
+    file: str
+    """Of its path, relative to the results folder."""
+    content: str
+    """Of its bytes. Empty for a folder."""
+    tables: str
+    """Of `file` with the sheet and the joined tables."""
+    settings: str
+    """Of `file` with every setting that it was read with."""
+    sheet: str = ""
+
+
 class DataRecord(BaseModel):
     """The recordings that were scored, without their features' values."""
 
@@ -122,6 +156,20 @@ class DataRecord(BaseModel):
     missing: int = 0
     notes: list[str] = []
     card: dict[str, Any] = {}
+    target: str = "binary"
+    classes: list[str] = []
+    """The user's name for each label, from 0. Empty for controls and patients."""
+    subset: str = ""
+    """The rows that `where` kept, in words."""
+    origin: Origin | None = None
+
+    @cached_property
+    def cohort(self) -> Cohort:
+        """The subjects and labels, without covariates."""
+        # Format 1 could hold two labels for a subject, and scored them by the first.
+        subject, ids = pd.factorize(np.array(self.subjects, dtype=object), sort=True)
+        _, first = np.unique(subject, return_index=True)
+        return Cohort(subject, np.array(self.labels, dtype=int)[first], ids=ids)
 
 
 class PlanRecord(BaseModel):
@@ -133,6 +181,8 @@ class PlanRecord(BaseModel):
     description: str
     """Such as "5 subject folds, seed 0", or "trained on sakar2013"."""
     folds: int
+    training: DataRecord | None = None
+    """For an external test: the data that was trained on."""
 
 
 class AttemptRecord(BaseModel):
@@ -153,7 +203,7 @@ class AttemptRecord(BaseModel):
 
 
 class TableRecord(BaseModel):
-    """Entries that may be ranked together: the same data and the same folds."""
+    """The entries on one version of one dataset, under one plan. Tables of the same people are ranked together."""
 
     data: DataRecord
     plan: PlanRecord
@@ -167,6 +217,11 @@ class TableRecord(BaseModel):
     @property
     def identity(self) -> tuple[str, str, str]:
         return self.data.name, self.data.fingerprint, self.plan.id
+
+    @property
+    def started(self) -> float:
+        """When a run last asked for any of its entries."""
+        return max((entry.started for entry in (*self.entries, *self.superseded)), default=0.0)
 
 
 class AuditScore(BaseModel):

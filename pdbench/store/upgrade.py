@@ -3,6 +3,7 @@
 from pydantic import BaseModel
 
 from pdbench.runtime.hashing import short_hash
+from pdbench.stats.roles import role_of_name
 from pdbench.store.records import AuditRecord, EntryRecord
 
 _METHODS_OF_FORMAT_1 = frozenset(
@@ -19,12 +20,14 @@ _WRAPPING = {"steps", "estimator", "estimators", "transformers", "transformer_li
 def upgrade(record: BaseModel) -> None:
     """Fill in what a record of format 1 lacks, where the default is not right.
 
-    Format 1 did not mark a user's own estimator. It is known by its name, or by its holding other estimators.
+    Format 1 knew the baselines by their names. It did not mark a user's own estimator, which is known
+    by its name, or by its holding other estimators.
     """
     if isinstance(record, AuditRecord):
         record.key = short_hash(record.model_dump(mode="json"))
-    elif isinstance(record, EntryRecord) and record.name != "covariates":
-        for part in (*record.steps, record.model):
+    elif isinstance(record, EntryRecord):
+        record.role = role_of_name(record.name)
+        for part in () if record.role == "covariates" else (*record.steps, record.model):
             if part.name not in _METHODS_OF_FORMAT_1 or _WRAPPING & part.parameters.keys():
                 part.user_code = short_hash(part.parameters)
                 record.not_runnable = f"{part.name} is not one of pdbench's own steps or models"

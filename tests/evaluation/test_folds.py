@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 
 import pdbench
 from pdbench import InputError
-from pdbench.evaluation.folds import permuted, plan
+from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.evaluation.protocols import held_out
 from pdbench.recipe.study import study
 from tests.cohorts import cohort
 
 
 def planned(data, seed=0, **cv):
-    return plan(study({"dataset": data, "models": ["knn"], "cv": cv, "seed": seed}))
+    plan = FoldPlan.of(study({"dataset": data, "models": ["knn"], "cv": cv, "seed": seed}))
+    return plan, plan.folds()
 
 
 def members(data, folds):
@@ -55,7 +56,7 @@ def test_too_many_folds_are_refused_with_the_most_that_work():
 
 def test_leave_one_subject_out():
     record, folds = planned(data := cohort(), folds="loso", repeats=5)
-    assert record.design == "loso"
+    assert record.design.name == "loso"
     assert list(members(data, folds).values()) == [{subject} for subject in data.subject_ids]
 
 
@@ -100,7 +101,7 @@ def test_a_wrong_fold_file_is_refused(fold_table, tmp_path, change, message):
 
 def test_a_permutation_moves_labels_among_subjects_and_keeps_each_folds_classes():
     record, folds = planned(data := cohort())
-    shuffles = permuted(data, record, folds, seed=0, count=3)
+    shuffles = record.shuffled_folds(3)
     assert len({fold.labels.tobytes() for fold in shuffles} - {data.subject_labels.tobytes()}) == 3
     assert [fold.arrange(data)[1].y.sum() for fold in shuffles] == [
         data.y[fold.test].sum() for fold in folds[:5]

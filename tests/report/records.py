@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from pdbench.stats.roles import role_of_name
 from pdbench.store.records import (
     AuditClaim,
     AuditRecord,
@@ -21,10 +22,10 @@ LONG = "minmax+mrmr(k=0.25)+smote+lstm(layers=2)"
 def cohort(name="cohort", patients=24, controls=16, each=3, width=12, **fields):
     subjects = np.repeat(np.arange(patients + controls), each)
     defaults = {
-        "fingerprint": "0123456789abcdef",
+        "fingerprint": "0123456789abcdef" if name == "cohort" else name.encode().hex(),
         "features": [f"feature {index}" for index in range(width)],
         "rows": [2 * row + 1 for row in range(len(subjects))],
-        "subjects": [f"s{subject:03}" for subject in subjects],
+        "subjects": [f"{'s' if name == 'cohort' else name[:1]}{subject:03}" for subject in subjects],
         "labels": (subjects < patients).astype(int).tolist(),
     }
     return DataRecord(name=name, **defaults | fields)
@@ -73,6 +74,7 @@ def entry(data, name, signal=1.0, repeats=2, folds=5, recipe=None, epochs=30, **
             )
     return EntryRecord(
         name=name,
+        role=role_of_name(name),
         key=rng.bytes(16).hex(),
         steps=steps,
         model=model,

@@ -133,15 +133,15 @@ def test_an_audits_splits_are_never_ranked():
     assert not Leaderboard([table(cohort(), [entry(cohort(), "svm")], design="audit")])
 
 
-def test_changed_data_and_other_folds_are_separate_tables():
-    old, new = cohort(), cohort(fingerprint="fedcba9876543210")
+def test_other_people_and_other_folds_are_separate_tables():
+    old, new = cohort(), cohort(fingerprint="fedcba9876543210", patients=23, controls=17)
     tables = [
         table(data, [entry(data, "svm"), entry(data, "knn")], plan_id=plan)
         for data, plan in ((old, "a"), (new, "a"), (new, "b"))
     ]
     board = Leaderboard(tables)
     titles = [line for line in board.format("markdown").splitlines() if line.startswith("###")]
-    assert len(set(titles)) == len(titles) == 3  # and none across datasets: these are the same subjects
+    assert len(set(titles)) == len(titles) == 3  # and none across datasets: they have one name
     assert board.predictions.groupby(["plan", "data_hash"]).size().tolist() == [2 * 2 * 120] * 3
 
 

@@ -5,6 +5,7 @@ import pytest
 from scipy.special import expit
 
 from pdbench.stats import Attempt, compare
+from pdbench.stats.designs import FOLDS
 from pdbench.stats.significance import ALPHA, chance_z, p_values, upper_tail
 from pdbench.stats.subjects import Panel
 from tests.stats.examples import cohort_of, noisy, predicted
@@ -26,7 +27,9 @@ def on_noise(rng, label, folds):
 def panel(label, folds, probability):
     entry, repeat = np.divmod(np.arange(len(probability) * len(folds)), len(folds))
     rows, names = np.concatenate(probability), tuple(map(str, range(len(probability))))
-    return Panel(label, "folds", names, entry, repeat, rows, folds[repeat], rows > 0.5)
+    return Panel(
+        label, FOLDS, names, entry, repeat, rows, folds[repeat], rows > 0.5, ("candidate",) * len(names)
+    )
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ import pytest
 from sklearn.svm import LinearSVC
 
 import pdbench
-from pdbench.evaluation import folds, software
+from pdbench.evaluation import software
+from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.evaluation.task import Task, TaskRunner
 from pdbench.recipe.study import study
 from tests.cohorts import cohort, with_recordings
@@ -35,7 +36,7 @@ def files_run(recipe):
     )
 
     def fit_each():
-        _, (fold, _) = folds.plan(ready)
+        fold, _ = FoldPlan.of(ready).folds()
         for entry in ready.entries:
             (result,) = TaskRunner(ready.data).run(Task(entry, (fold,), 0), lambda share: None)
             assert not result.error

@@ -43,7 +43,7 @@ def runs(tmp_path):
 def test_a_short_search_supersedes_a_long_one_which_returns_without_a_fit(run, runs):
     long, _ = run(tune=3)
     run(tune=1)
-    assert "SupersededResult, so not ranked: tuned_knn [trials=3]" in repr(pdbench.leaderboard(runs))
+    assert "Superseded, so not ranked: tuned_knn [trials=3]" in repr(pdbench.leaderboard(runs))
     everything = pdbench.leaderboard(runs, all=True)
     row = everything.table.set_index("entry").loc["tuned_knn [trials=3]"]
     assert (row["status"], row["auc"]) == ("superseded", long.table.set_index("entry").at["tuned_knn", "auc"])
@@ -225,7 +225,7 @@ def test_clean_spares_what_became_current_while_it_was_asking(run, runs, monkeyp
 def test_a_store_of_format_1_takes_new_runs_beside_the_old(run, runs):
     shutil.copytree(FORMAT_1, runs)
     before, old = fits(runs), pdbench.leaderboard(runs)
-    record = old.rankings[0].data
+    record = old.rankings[0].record.data
     rows = len(record.rows)
     data = replace(
         cohort(rows, 1),

@@ -23,7 +23,7 @@ class PlotType:
     """Given the entries to draw, best first. None for the audit chart, which is of no ranking."""
 
 
-_BOTH_CLASSES = "an entry scored on both patients and controls"
+_BOTH_CLASSES = "an entry scored on both classes"
 KINDS = {
     "intervals": PlotType(
         "How sure each score is",
@@ -46,7 +46,7 @@ KINDS = {
     ),
     "precision_recall": PlotType(
         "Precision and recall",
-        "At this cohort's share of patients (the dashed line). Where patients are rarer, precision is lower.",
+        "At this cohort's share of the positive class (the dashed line). Where it is rarer, precision is lower.",
         _BOTH_CLASSES,
         subjects.precision_recall,
     ),

@@ -31,7 +31,7 @@ def features(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     series: dict[str, list[tuple[float, float]]] = defaultdict(list)
     for name in entries:
         entry, kept = ranking.entries[name], selections(ranking, name)
-        share = np.mean([len(chosen) for chosen in kept]) / len(ranking.data.features) if kept else 1
+        share = np.mean([len(chosen) for chosen in kept]) / len(ranking.features(name)) if kept else 1
         selectors = [
             step for step in entry.steps if kept and _SIZE_PARAMETERS & {*step.parameters, *step.searched}
         ]
@@ -47,7 +47,9 @@ def features(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
         style = look(position, zorder=3) if featured else {"color": PALE, "linewidth": 0.7, "marker": "."}
         (handles[name if featured else "other entries"],) = axes.plot(*np.transpose(points), **style)
     auc_axis(axes, min(auc for points in lines.values() for _, auc in points), "AUC")
-    axes.set(xlim=(0, 1.03), xlabel=f"Share of the {len(ranking.data.features):,} features kept")
+    sizes = {len(ranking.features(name)) for name in entries if selections(ranking, name)}
+    whose = f"the {sizes.pop():,}" if len(sizes) == 1 else "its"
+    axes.set(xlim=(0, 1.03), xlabel=f"Share of {whose} features kept")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     figure.key(list(handles.values()), list(handles))
     return figure

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
 from pdbench.output.sheet import capital, metric_name
-from pdbench.ranking.table import BASELINES, FEATURED, Ranking, name_without
+from pdbench.ranking.table import FEATURED, Ranking, name_without
 from pdbench.report.plots.canvas import (
     BLUE,
     GREY,
@@ -21,15 +21,14 @@ from pdbench.report.plots.canvas import (
     rows_canvas,
     tiles,
 )
-from pdbench.report.standings import headline
 
 
 def intervals(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     """The best entries and the baselines, each with its interval."""
-    named = {*entries[:MOST_ROWS], *BASELINES}
+    named = {*entries[:MOST_ROWS], *(ranking.folds.keys() - ranking.voice)}
     table = ranking.scores[ranking.scores.index.isin(named)]
     figure, axes = rows_canvas(list(table.index))
-    metric = headline(ranking)
+    metric = ranking.headline
     better = table["beats_chance"].fillna(not ranking.has_both_classes).to_numpy(bool)
     kinds = {
         "Better than chance": (better, BLUE, BLUE),

@@ -23,6 +23,7 @@ from pdbench.report.plots.canvas import (
     rows_canvas,
     tiles,
 )
+from pdbench.targets import Target
 
 
 def roc(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
@@ -46,7 +47,7 @@ def calibration(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     def curve(predictions: stats.Predictions) -> pd.DataFrame:
         return stats.calibration_curve(ranking.cohort, predictions)[["predicted", "observed"]]
 
-    titles = ("Predicted probability", "Observed share of patients")
+    titles = ("Predicted probability", f"Observed share of {label(ranking.target.plural(1), 24)}")
     return _curves(ranking, entries, curve, titles, guide=(0, 1), markers=True)
 
 
@@ -61,7 +62,7 @@ def _curves(
     """A line per entry on the unit square. `curve` gives x and y; `guide` is a straight line's two ends."""
     if not ranking.has_both_classes:
         return None
-    names = [*entries[:FEATURED], *ranking.folds.keys() & {stats.COVARIATES}]
+    names = [*entries[:FEATURED], *ranking.with_role("covariates")[:1]]
     points = {name: curve(ranking.predictions[name]).to_numpy() for name in names}
     if not any(map(len, points.values())):
         return None
@@ -84,20 +85,20 @@ def confusion(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
         return None
     figure, grid = panels(len(names), 2.0)
     for axes, name in zip(grid, names, strict=True):
-        _matrix(axes, stats.confusion(ranking.cohort, ranking.predictions[name]))
+        _matrix(axes, stats.confusion(ranking.cohort, ranking.predictions[name]), ranking.target)
         axes.set_title(label(name, 24))
     return figure
 
 
-def _matrix(axes: Axes, counts: np.ndarray) -> None:
+def _matrix(axes: Axes, counts: np.ndarray, target: Target) -> None:
     share = pd.DataFrame(counts).div(counts.sum(axis=1), axis=0).to_numpy()
     texts = [
         f"{count:,.1f}".removesuffix(".0") + f"\n{part:.0%}"
         for count, part in zip(counts.flat, share.flat, strict=True)
     ]
     tiles(axes, share, np.reshape(texts, (2, 2)))
-    axes.set_xticks((0, 1), ("Called\ncontrol", "Called\npatient"))
-    axes.set_yticks((0, 1), ("Controls", "Patients"), rotation=90, va="center")
+    axes.set_xticks((0, 1), [f"Called\n{label(target.noun(value), 12)}" for value in (0, 1)])
+    axes.set_yticks((0, 1), [label(target.heading(value), 12) for value in (0, 1)], rotation=90, va="center")
 
 
 def mistakes(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
@@ -109,8 +110,8 @@ def mistakes(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     table = table[:MOST_ROWS].reset_index(drop=True)
     figure, axes = rows_canvas([ranking.subjects[subject] for subject in table["subject"]])
     handles = {}
-    kinds = {0: ("Control, called a patient", ORANGE, "////"), 1: ("Patient, missed", BLUE, "")}
-    for value, (meaning, colour, hatch) in kinds.items():
+    for value, (colour, hatch) in enumerate([(ORANGE, "////"), (BLUE, "")]):
+        meaning = f"{ranking.target.heading(value)}, called {ranking.target.noun(1 - value)}"
         if len(part := table[table["label"] == value]):
             handles[meaning] = axes.barh(
                 part.index,

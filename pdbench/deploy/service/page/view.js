@@ -1,7 +1,7 @@
 // Puts the service's answers on the page, always as text and never as markup.
 
 const MOST_LINES = 200;
-const MEANINGS = { sensitivity: "of patients scored above the threshold", specificity: "of controls did not" };
+let [negatives, positives] = ["controls", "patients"];
 
 export const part = (id) => document.getElementById(id);
 const percent = (share) => `${Math.round(100 * share)}%`;
@@ -26,9 +26,13 @@ export function showProblem(text) {
 export function showCard(card) {
   const { data, validation } = card;
   const { auc } = validation.scores;
+  if (data.classes.length) [negatives, positives] = data.classes.map((name) => `${name} subjects`);
+  part("low-end").textContent = `0: like the ${negatives}`;
+  part("high-end").textContent = `1: like the ${positives}`;
+  const name = data.subset ? `${data.name} (${data.subset})` : data.name;
   define(part("facts"), [
     ["Model", card.entry],
-    ["Trained on", `${data.name}: ${data.recordings} recordings of ${data.subjects} people, ${data.patients} with Parkinson's`],
+    ["Trained on", `${name}: ${data.recordings} recordings of ${data.subjects} people, ${data.patients} of them ${positives}`],
     ["Tested by", validation.description],
     ...(auc ? [["AUC", `${auc.value.toFixed(2)} (95% interval ${auc.low.toFixed(2)} to ${auc.high.toFixed(2)})`]] : []),
     ...(card.takes_input.includes("table") ? [["Columns of a table", card.features.map(({ name }) => name).join(", ")]] : []),
@@ -47,7 +51,8 @@ export function showAnswer(answer) {
   else showSeveral(scored, answer, bySubject);
   part("more").textContent =
     scored.length > MOST_LINES ? `These are the first ${MOST_LINES} of ${scored.length}. pdbench predict lists them all.` : "";
-  define(part("tested"), Object.entries(MEANINGS).filter(([name]) => answer.tested[name]).map(([name, meaning]) => {
+  const meanings = { sensitivity: `of ${positives} scored above the threshold`, specificity: `of ${negatives} did not` };
+  define(part("tested"), Object.entries(meanings).filter(([name]) => answer.tested[name]).map(([name, meaning]) => {
     const { value, low, high } = answer.tested[name];
     return [`${capital(name)} ${percent(value)}`, `${meaning} (95% interval ${percent(low)} to ${percent(high)})`];
   }));
@@ -59,7 +64,7 @@ export function showAnswer(answer) {
 
 function showOne({ probability, above_threshold: above }, threshold) {
   part("score").textContent = probability.toFixed(2);
-  part("side").textContent = `is the model's score, ${above ? "above" : "not above"} its threshold of ${threshold.toFixed(2)}. It is not the chance of having Parkinson's.`;
+  part("side").textContent = `is the model's score, ${above ? "above" : "not above"} its threshold of ${threshold.toFixed(2)}. It is not the chance of having a disease.`;
   part("score-mark").style.left = percent(probability);
   part("threshold-mark").style.left = percent(threshold);
 }

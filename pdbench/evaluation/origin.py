@@ -1,0 +1,45 @@
+"""Where data came from, as hashes by which an edited file is known again. No path is stored."""
+
+import hashlib
+import os
+from pathlib import Path
+
+from pdbench.data import Dataset
+from pdbench.fitting.identity import plain
+from pdbench.runtime.hashing import short_hash
+from pdbench.runtime.paths import expanded
+from pdbench.store import RESULTS
+from pdbench.store.records import Origin
+
+_NOT_ABOUT_THE_DATA = {"path", "name", "feature_sets", "cache", "jobs"}
+
+
+def origin(data: Dataset, results: str | Path | None) -> Origin | None:
+    """None for data that came from no file of the user's."""
+    if data.file is None:
+        return None
+    file = short_hash(_place(data.file, expanded(RESULTS if results is None else results)))
+    settings = plain(data.source.model_dump(exclude_defaults=True, exclude=_NOT_ABOUT_THE_DATA))
+    return Origin(
+        file=file,
+        content=_content(data.file),
+        tables=short_hash([file, settings.get("sheet"), settings.get("join")]),
+        settings=short_hash([file, settings]),
+        sheet=data.source.sheet or "",
+    )
+
+
+def _place(file: Path, results: Path) -> str:
+    """Relative to the results, so that it stays the same when a project's folder is moved."""
+    try:
+        return Path(os.path.relpath(file.resolve(), results.resolve())).as_posix()
+    except ValueError:  # on Windows, another drive
+        return file.as_posix()
+
+
+def _content(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+    except OSError:  # a folder of recordings, or a file that is gone
+        return ""

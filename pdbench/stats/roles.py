@@ -1,0 +1,15 @@
+"""The role of an entry in a table: a candidate for the best, or one of the baselines."""
+
+from typing import Literal
+
+Role = Literal["candidate", "chance", "covariates"]
+"""The chance baseline ignores its input. A covariates baseline sees all that is known but the voice."""
+
+MAJORITY = "majority"
+COVARIATES = "covariates"
+_RESERVED: dict[str, Role] = {MAJORITY: "chance", COVARIATES: "covariates"}
+
+
+def role_of_name(name: str) -> Role:
+    """The role of an entry that states none. The baselines' names are reserved for them."""
+    return _RESERVED.get(name, "candidate")
