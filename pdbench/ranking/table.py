@@ -232,7 +232,7 @@ def typed(table: pd.DataFrame) -> pd.DataFrame:
     """The table with all of `COLUMNS`, each of the same type whichever values are missing."""
     text = ("dataset", "entry", "model", *_FACTS)
     types = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(text, "str") | dict.fromkeys(_COUNTS, "Int64")
-    types |= {name: "boolean" for name in COLUMNS if name.startswith(("beats_", "tied_", "imported"))}
+    types |= {name: "boolean" for name in COLUMNS if name.startswith(("beats_", "tied_", "imported", "primary"))}
     return table.reindex(columns=list(COLUMNS)).astype(types)
 
 

@@ -8,6 +8,7 @@ from pdbench.stats.concordance import auc
 from pdbench.stats.confounds import covariates_by_class, subgroup_scores
 from pdbench.stats.curves import confusion, precision_recall_curve, roc_curve
 from pdbench.stats.designs import Design
+from pdbench.stats.differences import Difference, difference, differences
 from pdbench.stats.metrics import METRICS, scores
 from pdbench.stats.mistakes import subject_mistakes
 from pdbench.stats.predictions import Predictions
@@ -25,6 +26,7 @@ __all__ = [
     "Cohort",
     "Comparison",
     "Design",
+    "Difference",
     "Predictions",
     "Role",
     "Winner",
@@ -35,6 +37,8 @@ __all__ = [
     "compare",
     "confusion",
     "covariates_by_class",
+    "difference",
+    "differences",
     "precision_recall_curve",
     "roc_curve",
     "scores",

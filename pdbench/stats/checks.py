@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from pdbench.cohort import Cohort
-from pdbench.errors import InputError
+from pdbench.errors import InputError, listed
 from pdbench.stats.designs import Design
 from pdbench.stats.predictions import Predictions
 
@@ -13,6 +13,8 @@ from pdbench.stats.predictions import Predictions
 def check(cohort: Cohort, entries: Mapping[str, Predictions], design: Design) -> None:
     """Raise an `InputError` that names the first fault. Each array is read a few times, and never sorted."""
     _check_cohort(cohort)
+    if len(primary := sorted(name for name, entry in entries.items() if entry.primary)) > 1:
+        raise InputError(f"only one entry can be primary, and these are: {listed(primary)}.")
     first_folds: dict[int, tuple[str, np.ndarray]] = {}
     for name, entry in entries.items():
         scored = entry.cohort or cohort

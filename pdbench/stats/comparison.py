@@ -32,6 +32,7 @@ COLUMNS = (
     "beats_covariates",
     "p_permutation",
     "permutations",
+    "primary",
     "role",
 )
 
@@ -110,6 +111,7 @@ def compare(
         "beats_covariates": _significant(columns["p_covariates"]),
     }
     table = pd.DataFrame({"entry": list(panel.names), "repeats": panel.repeats, **columns, **marks})
+    table["primary"] = [entries[name].primary for name in panel.names]
     table["role"] = panel.roles
     table = table[list(COLUMNS)].iloc[order].reset_index(drop=True)
 

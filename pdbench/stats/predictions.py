@@ -28,6 +28,9 @@ class Predictions:
         By default the entries named `majority` and `covariates` are baselines, and all others candidates.
     cohort : Cohort, optional
         The table's subjects with the recordings that this entry scored, if those are not the table's.
+    primary : bool, default False
+        Whether the entry was named before any result was seen. It is then tested first, and its tests are hardly
+        corrected for the other entries. At most one entry of a table is primary.
     """
 
     repeats: tuple[int, ...]
@@ -37,6 +40,7 @@ class Predictions:
     permuted_aucs: np.ndarray = field(default_factory=lambda: np.empty(0))
     role: Role | None = None
     cohort: Cohort | None = None
+    primary: bool = False
 
     def role_as(self, name: str) -> Role:
         """The entry's role under this name."""

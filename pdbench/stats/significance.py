@@ -18,6 +18,8 @@ class Paired:
 
     gain: np.ndarray
     """The entry's AUC less the other's."""
+    error: np.ndarray
+    """The standard error of `gain`."""
     z: np.ndarray
 
 
@@ -57,7 +59,7 @@ def paired(panel: Panel, other: int) -> Paired:
     # Cross-validation often lands far below 0.5 on a model that knows nothing. Beating that shows nothing.
     ours, theirs = np.maximum(ours, 0.5), np.maximum(theirs, 0.5)
     variance = 2 * c * auc_variance((ours + theirs) / 2, *panel.class_sizes) * (1 - _trusted(rho, panel))
-    return Paired(gain, np.where(ours == theirs, 0, ratio(ours - theirs, np.sqrt(variance))))
+    return Paired(gain, np.sqrt(variance + 1e-6), np.where(ours == theirs, 0, ratio(ours - theirs, np.sqrt(variance))))
 
 
 def _trusted(rho: np.ndarray, panel: Panel) -> np.ndarray:

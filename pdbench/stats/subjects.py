@@ -90,23 +90,24 @@ class Panel:
     called: np.ndarray
     roles: tuple[Role, ...]
     """Per entry."""
+    primary: int | None = None
+    """The position of the primary entry."""
 
     @classmethod
     def of(cls, cohort: Cohort, entries: Mapping[str, Predictions], design: Design | str) -> Self:
         """Gather at least one entry, in the order of their names."""
         names = tuple(sorted(entries))
-        parts = zip(*(per_subject(cohort, entries[name]) for name in names), strict=True)
-        probability, fold, called = (np.concatenate(part) for part in parts)
+        by_entry = [per_subject(cohort, entries[name]) for name in names]
+        probability, fold, called = map(np.concatenate, zip(*by_entry, strict=True))
         entry = np.repeat(np.arange(len(names)), [len(entries[name].repeats) for name in names])
         if np.isnan(probability).any():
             name = names[entry[np.isnan(probability).any(-1).argmax()]]
             raise InputError(f"entry {name!r} has probabilities that are not numbers. Run it again.")
         repeat = np.concatenate([entries[name].repeats for name in names])
-        label, roles = (
-            np.asarray(cohort.label, dtype=int),
-            tuple(entries[name].role_as(name) for name in names),
-        )
-        return cls(label, as_design(design), names, entry, repeat, probability, fold, called, roles)
+        label = np.asarray(cohort.label, dtype=int)
+        roles = tuple(entries[name].role_as(name) for name in names)
+        primary = next((position for position, name in enumerate(names) if entries[name].primary), None)
+        return cls(label, as_design(design), names, entry, repeat, probability, fold, called, roles, primary)
 
     def among(self, members: np.ndarray) -> Self:
         """The same entries on some of the subjects."""
