@@ -6,16 +6,29 @@ import sys
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks.simulation.cohorts import PLANS
-from benchmarks.simulation.study import study
-from benchmarks.simulation.summary import report, targets
+from benchmarks.simulation.equal import Equal
+from benchmarks.simulation.plans import PLANS, Plan
+from benchmarks.simulation.study import Study
+from benchmarks.simulation.summary import needs_more_cohorts, report, targets
 
-AUCS = (0.5, 0.8, 0.95)
+MORE = 5
+"""A setting that `needs_more_cohorts` gets this many times as many."""
+
+
+def setting(plan: Plan, subjects: int, auc: float, cohorts: int, seed: list[int]) -> dict[str, object]:
+    """Every figure of one setting."""
+    facts = {"plan": plan.name, "design": plan.design.name, "equal": isinstance(plan.models, Equal)}
+    facts |= {"subjects": subjects, "auc": auc}
+    study = Study(plan, subjects, auc, seed)
+    figures = {**facts, **study.run(cohorts)}
+    if needs_more_cohorts(pd.DataFrame([figures])).item():
+        figures |= study.run(MORE * cohorts)
+    return figures
 
 
 def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.simulation", description=__doc__)
-    parser.add_argument("--cohorts", type=int, default=400, help="per setting (default: 400)")
+    parser.add_argument("--cohorts", type=int, default=300, help="the least per setting (default: 300)")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--csv", metavar="FILE", help="also write every figure of every setting")
     args = parser.parse_args(argv)
@@ -27,10 +40,8 @@ def main(argv: list[str] | None = None) -> int:
         for number, plan in enumerate(PLANS):
             for subjects in plan.sizes:
                 print(f"{plan.name}, {subjects} subjects", file=sys.stderr)
-                for level, auc in enumerate(AUCS):
-                    figures = study(plan, subjects, auc, args.cohorts, [args.seed, number, subjects, level])
-                    setting = {"plan": plan.name, "design": plan.design, "subjects": subjects, "auc": auc}
-                    rows.append(setting | figures)
+                for level, auc in enumerate(plan.aucs):
+                    rows.append(setting(plan, subjects, auc, args.cohorts, [args.seed, number, subjects, level]))
     results = pd.DataFrame(rows)
     if args.csv:
         results.to_csv(args.csv, index=False)

@@ -28,7 +28,7 @@ def setting_recipe(study: Study) -> dict[str, Any]:
     elif study.fold_file:
         written["cv"] = cv | {"file": study.fold_file.name}
     elif cv.get("folds") == "loso":
-        written["cv"] = {"folds": "loso"}
+        written["cv"] = cv
     else:
         written["cv"] = {"folds": DEFAULT_FOLDS, "repeats": DEFAULT_REPEATS} | cv
     return written | {"seed": recipe.seed}

@@ -48,7 +48,7 @@ class FoldPlan:
             if study.fold_file:
                 return cls.from_file(data, study.fold_file, cv, seed)
             if cv.folds == "loso":
-                return cls.leave_one_out(data, seed)
+                return cls.smallest_folds(data, cv.repeats, seed)
             return cls.subject_folds(data, cv.folds or DEFAULT_FOLDS, cv.repeats or DEFAULT_REPEATS, seed)
         except InputError as error:
             raise study.document.error(("cv", "file" if study.fold_file else "folds"), error) from None
@@ -65,11 +65,17 @@ class FoldPlan:
         return cls(f"folds-{count}-seed-{seed}", description, FOLDS, data.cohort, assignments, seed)
 
     @classmethod
-    def leave_one_out(cls, data: Dataset, seed: int) -> Self:
-        if data.most_folds < 2:
+    def smallest_folds(cls, data: Dataset, repeats: int | None, seed: int) -> Self:
+        """What `cv.folds: loso` gives: each fold has one subject of the smaller class, and its share of the other.
+
+        A subject who is tested alone can only be compared with the subjects of other fits, which biases the AUC
+        down. Here every pair is scored by one fit, as in leave-pair-out cross-validation.
+        """
+        if (count := data.most_folds) < 2:
             raise InputError(f"cv.folds: loso would leave a class out of a fold. {_what_works(data)}")
-        assignments = {0: np.arange(len(data.subject_ids))}
-        return cls("loso", "leave-one-subject-out", LOSO, data.cohort, assignments, seed)
+        plan = cls.subject_folds(data, count, repeats or loso_repeats(len(data.subject_ids), count), seed)
+        description = f"{count} subject folds in place of leave-one-out, seed {seed}"
+        return replace(plan, id=f"loso-{plan.id}", description=description)
 
     @classmethod
     def on_test_data(cls, training: Dataset, test: Dataset, seed: int) -> Self:
@@ -155,6 +161,11 @@ class FoldPlan:
         )
 
 
+def loso_repeats(subjects: int, folds: int) -> int:
+    """The default repeats of `cv.folds: loso`, which need no more fits than there are subjects."""
+    return min(subjects // folds, DEFAULT_REPEATS)
+
+
 def _groups(fold: np.ndarray) -> list[tuple[int, np.ndarray]]:
     """Each fold's number, with the positions that have it."""
     order = np.argsort(fold, kind="stable")
@@ -165,4 +176,4 @@ def _groups(fold: np.ndarray) -> list[tuple[int, np.ndarray]]:
 def _what_works(data: Dataset) -> str:
     if (most := data.most_folds) < 2:
         return f"The smaller class of {data.name} has 1 subject, and cross-validation needs at least 2."
-    return f"The smaller class of {data.name} has {most} subjects, so use at most {most} folds, or loso."
+    return f"The smaller class of {data.name} has {most} subjects, so use at most {most} folds."

@@ -99,7 +99,7 @@ def compare(
     columns = estimates(panel)
     order = ranking(panel, columns)
     leader = next((int(index) for index in order if panel.candidates[index]), None)
-    columns |= p_values(panel, leader, len(others), runs)
+    columns |= p_values(panel, leader, others, runs)
     columns |= _recording_scores(cohort, entries, panel) | _permutation_tests(entries, panel)
     columns["auc_pooled"] = panel.mean(aucs(panel.label, panel.probability))
 

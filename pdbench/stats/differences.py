@@ -9,12 +9,14 @@ import pandas as pd
 from pdbench.cohort import Cohort
 from pdbench.errors import InputError, unknown
 from pdbench.stats.checks import check
-from pdbench.stats.concordance import ratio
 from pdbench.stats.designs import Design, as_design
-from pdbench.stats.intervals import Z
+from pdbench.stats.maximum import upper_tail
+from pdbench.stats.pairs import paired
 from pdbench.stats.predictions import Predictions
-from pdbench.stats.significance import paired, upper_tail
 from pdbench.stats.subjects import Panel
+
+_Z = 1.959963984540054
+"""Unrounded, so that the interval and the p-value agree."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def difference_columns(panel: Panel, other: int) -> dict[str, np.ndarray]:
     pairs = paired(panel, other)
     return {
         "difference": pairs.gain,
-        "low": np.maximum(pairs.gain - Z * pairs.error, -1),
-        "high": np.minimum(pairs.gain + Z * pairs.error, 1),
-        "p": 2 * upper_tail(np.abs(ratio(pairs.gain, pairs.error))),
+        "low": np.maximum(pairs.gain - _Z * pairs.error, -1),
+        "high": np.minimum(pairs.gain + _Z * pairs.error, 1),
+        "p": 2 * upper_tail(np.abs(pairs.gain / pairs.error)),
     }

@@ -23,13 +23,18 @@ def allowance(panel: Panel, repeats: np.ndarray) -> np.ndarray:
     """
     if panel.design.allowance is not None:
         return np.full(len(repeats), panel.design.allowance)
-    return 2 - 3.125 / max(panel.folds, 5) * (1 - ratio(1, repeats))
+    return fold_allowance(panel.folds, repeats)
+
+
+def fold_allowance(folds: int, repeats: np.ndarray | int) -> np.ndarray:
+    """The `allowance` of subject folds."""
+    return 2 - 3.125 / max(folds, 5) * (1 - ratio(1, repeats))
 
 
 def auc_variance(theta: np.ndarray | float, controls: int, patients: int) -> np.ndarray:
     """The variance of a fixed model's AUC, if its true AUC is theta (Hanley and McNeil, made symmetric)."""
     spread = (1 - theta) / (2 - theta) + theta / (1 + theta)
-    return ratio(theta * (1 - theta) * (1 + ((controls + patients) / 2 - 1) * spread), controls * patients)
+    return ratio(theta * (1 - theta) * (1 + ((controls + patients) / 2 - 1) * spread), float(controls * patients))
 
 
 def auc_interval(auc: np.ndarray, controls: int, patients: int, c: np.ndarray | float) -> Interval:

@@ -1,71 +1,40 @@
 """Tests of the AUC: against chance, between entries, and against refits on shuffled labels."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
+from pdbench.stats.best import against_best
 from pdbench.stats.concordance import ratio
 from pdbench.stats.intervals import allowance, auc_variance
+from pdbench.stats.maximum import maximum_test, upper_tail
+from pdbench.stats.pairs import correlations, paired, scales
 from pdbench.stats.subjects import Panel
+from pdbench.stats.winner import Attempt
 
 ALPHA = 0.05
-
-
-@dataclass(frozen=True, eq=False)
-class Paired:
-    """Each entry against one of them, on the repeats that the two share. NaN where they share none."""
-
-    gain: np.ndarray
-    """The entry's AUC less the other's."""
-    error: np.ndarray
-    """The standard error of `gain`."""
-    z: np.ndarray
-
-
-def upper_tail(z: np.ndarray) -> np.ndarray:
-    """The chance that a standard normal exceeds z."""
-    return np.array([math.erfc(value / math.sqrt(2)) / 2 for value in z])
-
-
-def holm(p: np.ndarray, others: int = 0) -> np.ndarray:
-    """Holm's correction for the number of p-values, and for `others` that count as 1. NaNs do not count."""
-    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
-    corrected = np.full(len(p), np.nan)
-    corrected[order] = np.maximum.accumulate(p[order] * (np.arange(len(order), 0, -1) + others))
-    return np.minimum(corrected, 1)
+PRIMARY_SHARE = 0.8
+"""The primary entry is tested at this share of `ALPHA`. The other entries share the rest until it passes."""
 
 
 def chance_z(panel: Panel) -> np.ndarray:
-    """Per entry: how many standard errors its AUC lies above 0.5."""
-    variance = allowance(panel, panel.repeats) * auc_variance(0.5, *panel.class_sizes)
-    return (panel.auc - 0.5) / np.sqrt(variance)
+    """Per entry: its AUC as a standard normal statistic for the test against chance."""
+    c = allowance(panel, panel.repeats)
+    # An entry that varies much less than c allows, as a forest does, gets part of that back. Set by simulation.
+    factor = np.clip(1.5 * scales(panel) ** 2, 0.75 * c, c)
+    z = (panel.auc - 0.5) / np.sqrt(factor * auc_variance(0.5, *panel.class_sizes))
+    return tail_corrected(z, *panel.class_sizes, c) if panel.design.cross_validated else z
 
 
-def paired(panel: Panel, other: int) -> Paired:
-    """Compare every entry with the one at position `other`.
+def tail_corrected(z: np.ndarray, controls: int, patients: int, c: np.ndarray) -> np.ndarray:
+    """Allow for an AUC being at most 1, which makes a very high z rarer than the normal distribution says.
 
-    The variance of a difference is 2 · c · V(θ) · (1 − ρ), where θ is the mean of the two AUCs and ρ is the
-    correlation, over subjects, of their influence on the two. An AUC below 0.5 counts as 0.5.
+    This is the Cornish-Fisher term for the kurtosis of the Mann-Whitney statistic, with 1/c of the subjects.
     """
-    rows = np.flatnonzero(panel.entry == other)
-    same_repeat = panel.repeat[:, None] == panel.repeat[rows]
-    shared, twin = same_repeat.any(-1), rows[same_repeat.argmax(-1)]
-    ours, theirs = panel.mean(panel.row_auc, shared), panel.mean(panel.row_auc[twin], shared)
-    a, b = panel.mean(panel.influence, shared), panel.mean(panel.influence[twin], shared)
-    rho = np.nan_to_num(ratio(2 * (a * b).sum(-1), (a**2 + b**2).sum(-1)))
-    c = allowance(panel, np.bincount(panel.entry, shared))
-    gain = (ours - theirs).round(14)
-    # Cross-validation often lands far below 0.5 on a model that knows nothing. Beating that shows nothing.
-    ours, theirs = np.maximum(ours, 0.5), np.maximum(theirs, 0.5)
-    variance = 2 * c * auc_variance((ours + theirs) / 2, *panel.class_sizes) * (1 - _trusted(rho, panel))
-    return Paired(gain, np.sqrt(variance + 1e-6), np.where(ours == theirs, 0, ratio(ours - theirs, np.sqrt(variance))))
-
-
-def _trusted(rho: np.ndarray, panel: Panel) -> np.ndarray:
-    """Discount a correlation, since the luck of two entries' training is less alike than their errors."""
-    rarer = min(panel.class_sizes)
-    return np.maximum(rho, 0) * rarer / (rarer + 1)
+    n, pairs = float(controls + patients), float(controls * patients)
+    kurtosis = -1.2 * c * ratio(n**2 - pairs + n, pairs * (n + 1))
+    return z - kurtosis / 24 * np.where(z > 0, np.maximum(z**3 - 3 * z, 0), 0)
 
 
 def run_factor(runs: int) -> int:
@@ -82,28 +51,56 @@ def strongest(panel: Panel, among: np.ndarray) -> int:
     return int(np.where(among, np.nan_to_num(panel.auc), -1).argmax())
 
 
-def p_values(panel: Panel, leader: int | None, others: int = 0, runs: int = 1) -> dict[str, np.ndarray]:
-    """Per entry: one-sided p-values, each corrected for its number of tests; NaN where there is no test.
+def p_values(
+    panel: Panel, leader: int | None, others: Sequence[Attempt] = (), runs: int = 1
+) -> dict[str, np.ndarray]:
+    """Per entry: one-sided p-values, each corrected for all the tests of its column; NaN where there is no test.
 
-    `p_chance` and `p_covariates` ask if the entry beats those; `p_best` if it is worse than `leader`.
+    `p_chance` and `p_covariates` ask if the entry beats those; `p_best` if it is worse than the best entry.
     Of several covariates baselines, an entry must beat the strongest.
-    `others` is how many more entries were tried than the panel holds, and `runs` in how many separate runs.
+    `others` are the settings that were tried besides the panel's, and `runs` says in how many separate runs.
     """
-    factor = run_factor(runs)
+    correlation = entry_correlations(panel, others)
     majority, covariates = panel.has_role("chance"), panel.has_role("covariates")
-    p_chance = holm(factor * np.where(majority, np.nan, upper_tail(chance_z(panel))), others)
+    p_chance = corrected_p(np.where(majority, np.nan, chance_z(panel)), correlation, panel.primary, runs)
     p_covariates, p_best = np.full((2, len(panel.names)), np.nan)
     if covariates.any():
-        z = paired(panel, strongest(panel, covariates)).z
-        p_covariates = holm(factor * np.where(panel.candidates, upper_tail(z), np.nan), others)
+        p_covariates = against_baseline(panel, strongest(panel, covariates), correlation, runs)
     if leader is not None:
-        # Any entry could have come first, so every ordered pair counts as a test, not only the leader's.
-        m = int(panel.candidates.sum()) + others
-        p_best = np.minimum(upper_tail(-paired(panel, leader).z) * m * (m - 1), 1)
-        p_best[leader] = 1
+        p_best = against_best(panel, leader, correlation)
         # The leader has already been tested against each baseline, in a family that covers its being picked.
         p_best[majority], p_best[covariates] = p_chance[leader], p_covariates[leader]
     return {"p_chance": p_chance, "p_best": p_best, "p_covariates": p_covariates}
+
+
+def entry_correlations(panel: Panel, others: Sequence[Attempt] = ()) -> np.ndarray:
+    """The correlation matrix of the AUCs: a row for each entry, and then one for each of the `others`."""
+    # Sorted, so that the draws do not depend on the order in which the settings were tried.
+    others = sorted(others, key=lambda attempt: (attempt.auc, attempt.influence.tobytes()))
+    return correlations(np.vstack([panel.mean_influence, *(attempt.influence for attempt in others)]), panel)
+
+
+def against_baseline(panel: Panel, baseline: int, correlation: np.ndarray, runs: int = 1) -> np.ndarray:
+    """Per candidate: the corrected p-value for beating the entry at position `baseline`."""
+    z = np.where(panel.candidates, paired(panel, baseline).z, np.nan)
+    z[baseline] = np.nan
+    # The differences share the baseline's AUC, so they are more alike than the entries' AUCs are.
+    covariance = correlation - correlation[baseline] - correlation[:, [baseline]] + 1
+    covariance[baseline, baseline] = 1
+    error = np.sqrt(covariance.diagonal())
+    return corrected_p(z, covariance / np.outer(error, error), panel.primary, runs)
+
+
+def corrected_p(z: np.ndarray, correlation: np.ndarray, primary: int | None = None, runs: int = 1) -> np.ndarray:
+    """The maximum test. A primary entry is tested before it, by the fallback procedure (Wiens, 2003)."""
+    if primary is None or np.isnan(z[primary]):
+        return np.minimum(run_factor(runs) * maximum_test(z, correlation), 1)
+    p = corrected_p(np.where(np.arange(len(z)) == primary, np.nan, z), correlation, None, runs)
+    is_only_test = np.isnan(p).all() and len(correlation) == len(z)
+    p_primary = upper_tail(z[[primary]])[0] / (1 if is_only_test else PRIMARY_SHARE)
+    p = np.minimum(p / (1 - PRIMARY_SHARE), np.maximum(p, p_primary))
+    p[primary] = p_primary
+    return np.minimum(p, 1)
 
 
 def permutation_p(real: float, permuted: np.ndarray) -> float:

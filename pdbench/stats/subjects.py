@@ -168,3 +168,13 @@ class Panel:
         """Per row and subject: how far the AUC would move, to first order, if the subject counted twice."""
         right, pairs = self.placements
         return ratio(right - self.row_auc[:, None] * pairs, pairs.sum(-1, keepdims=True) / 2)
+
+    @cached_property
+    def mean_influence(self) -> np.ndarray:
+        """Per entry and subject: the influence, averaged over repeats."""
+        return self.mean(self.influence)
+
+    @cached_property
+    def row_variance(self) -> np.ndarray:
+        """Per row: the variance of the AUC that the influence shows, if the fits are taken as fixed."""
+        return np.einsum("ij,ij->i", self.influence, self.influence)

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from pdbench.stats.concordance import ratio
-from pdbench.stats.significance import paired
+from pdbench.stats.pairs import paired
 from pdbench.stats.subjects import Panel
 
 RESAMPLES = 1000
@@ -60,7 +60,7 @@ def attempts(panel: Panel) -> list[Attempt]:
     controls, patients = panel.class_sizes
     pairs = np.bincount(panel.entry, panel.placements[1].sum(-1) / 2)
     sparsity = ratio(controls * patients / (controls + patients), pairs)
-    influence = panel.mean(panel.influence) / np.sqrt(1 + 4 * sparsity)[:, None]
+    influence = panel.mean_influence / np.sqrt(1 + 4 * sparsity)[:, None]
 
     probability = panel.probability
     between = panel.mean((probability - panel.mean(probability)[panel.entry]) ** 2).mean(-1)
