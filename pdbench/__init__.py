@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pdbench.api.extraction import extract
     from pdbench.api.importing import score
     from pdbench.api.planning import entries, folds
+    from pdbench.api.power import power
     from pdbench.api.results import clean, leaderboard
     from pdbench.api.running import audit, auto, compare, run, train
     from pdbench.data import Dataset, describe, load
@@ -40,6 +41,7 @@ __all__ = [
     "leaderboard",
     "load",
     "load_model",
+    "power",
     "register_model",
     "register_step",
     "run",
@@ -52,6 +54,7 @@ _MODULES = {
     "api.extraction": ("extract",),
     "api.importing": ("score",),
     "api.planning": ("entries", "folds"),
+    "api.power": ("power",),
     "api.results": ("clean", "leaderboard"),
     "api.running": ("audit", "auto", "compare", "run", "train"),
     "data": ("Dataset", "describe", "load"),

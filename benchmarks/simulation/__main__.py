@@ -6,7 +6,6 @@ import sys
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from benchmarks.simulation.equal import Equal
 from benchmarks.simulation.plans import PLANS, Plan
 from benchmarks.simulation.study import Study
 from benchmarks.simulation.summary import needs_more_cohorts, report, targets
@@ -17,10 +16,9 @@ MORE = 5
 
 def setting(plan: Plan, subjects: int, auc: float, cohorts: int, seed: list[int]) -> dict[str, object]:
     """Every figure of one setting."""
-    facts = {"plan": plan.name, "design": plan.design.name, "equal": isinstance(plan.models, Equal)}
-    facts |= {"subjects": subjects, "auc": auc}
+    facts = {"plan": plan.name, "design": plan.design.name, "models": type(plan.models).__name__}
     study = Study(plan, subjects, auc, seed)
-    figures = {**facts, **study.run(cohorts)}
+    figures = {**facts, "subjects": subjects, "auc": auc, **study.run(cohorts)}
     if needs_more_cohorts(pd.DataFrame([figures])).item():
         figures |= study.run(MORE * cohorts)
     return figures
@@ -41,7 +39,9 @@ def main(argv: list[str] | None = None) -> int:
             for subjects in plan.sizes:
                 print(f"{plan.name}, {subjects} subjects", file=sys.stderr)
                 for level, auc in enumerate(plan.aucs):
-                    rows.append(setting(plan, subjects, auc, args.cohorts, [args.seed, number, subjects, level]))
+                    rows.append(
+                        setting(plan, subjects, auc, args.cohorts, [args.seed, number, subjects, level])
+                    )
     results = pd.DataFrame(rows)
     if args.csv:
         results.to_csv(args.csv, index=False)

@@ -18,7 +18,7 @@ class Equal(Models):
     correlation: float = 0.0
     """Between the same feature of two entries."""
     stumps: bool = False
-    """Whether each entry uses only the feature that looks best, and answers 0 or 1. Half the features are then noise."""
+    """Whether each entry uses only its best feature, and answers 0 or 1. Half the features are then noise."""
 
     @property
     def method(self) -> np.ndarray:

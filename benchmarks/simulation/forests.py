@@ -41,7 +41,9 @@ class Forests(Models):
         new = self.draw(rng, np.tile(new_label, fits), signal).reshape(fits, len(new_label), -1)
         rows = np.concatenate([np.broadcast_to(x, (fits, *x.shape)), new], axis=1)
         by_depth = grow(rng, rows, label, train, self.population.views)
-        probability = np.concatenate([by_depth[depth][:, :, trees].mean(2) for trees, depth in METHODS.values()])
+        probability = np.concatenate(
+            [by_depth[depth][:, :, trees].mean(2) for trees, depth in METHODS.values()]
+        )
         auc = aucs(new_label, probability[..., subjects:].reshape(-1, len(new_label))).reshape(-1, fits)
         return probability[..., :subjects].astype(float), {"auc": auc.mean(-1)}
 
@@ -59,7 +61,9 @@ def grow(
     visible = np.nonzero(views)[1].reshape(len(views), -1)
     members, sizes = np.argsort(-train, axis=-1, kind="stable"), train.sum(-1).astype(int)
     drawn = members[fit, rng.integers(sizes[fit], size=(len(fit), sizes.min()))]
-    weight = np.bincount((drawn + subjects * tree).ravel(), minlength=len(fit) * subjects).reshape(-1, subjects)
+    weight = np.bincount((drawn + subjects * tree).ravel(), minlength=len(fit) * subjects).reshape(
+        -1, subjects
+    )
     weights = np.stack([weight, weight * label], axis=1).astype(np.float32)
 
     node, shares = np.zeros((len(fit), rows.shape[1]), dtype=np.int8), {}
@@ -71,7 +75,9 @@ def grow(
         in_node = node[:, None] == np.arange(2**depth, dtype=np.int8)[:, None]
         mass = (weights[:, :, None] * in_node[:, None, :, :subjects]).reshape(len(fit), -1, subjects)
         total = mass.sum(-1).reshape(len(fit), 2, -1, 1)
-        right = (mass @ above[..., :subjects].astype(np.float32).transpose(0, 2, 1)).reshape(*total.shape[:3], -1)
+        right = (mass @ above[..., :subjects].astype(np.float32).transpose(0, 2, 1)).reshape(
+            *total.shape[:3], -1
+        )
         sides = np.stack([total - right, right], axis=-1)
         # An empty side takes its parent's share of patients.
         share = np.where(sides[:, 0] > 0, sides[:, 1] / np.maximum(sides[:, 0], 1), leaves[..., None, None])

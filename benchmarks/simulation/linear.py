@@ -72,9 +72,7 @@ def _partial_least_squares(
     return weights
 
 
-def true_scores(
-    fits: Fits, population: Population, prevalence: float, signal: float
-) -> Truth:
+def true_scores(fits: Fits, population: Population, prevalence: float, signal: float) -> Truth:
     """Per entry: what its fits would score, on average, on endless new subjects."""
     spread = np.linalg.norm(_times(fits.weight, population.root.T), axis=-1)
     shift = signal * fits.weight @ population.direction

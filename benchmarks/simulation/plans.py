@@ -66,7 +66,9 @@ class Plan:
         entry, repeat = np.divmod(np.arange(len(probability)), len(fold))
         names, roles = tuple(map(str, range(len(by_fit)))), ("candidate",) * len(by_fit)
         called = probability > 0.5
-        return Panel(label, self.design, names, entry, repeat, probability, fold[repeat], called, roles), truth
+        return Panel(
+            label, self.design, names, entry, repeat, probability, fold[repeat], called, roles
+        ), truth
 
 
 def _equal(name: str, models: Equal, **settings: Any) -> Plan:

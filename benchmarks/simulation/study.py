@@ -86,7 +86,9 @@ class Study:
 
     def _coverage(self, seen: Observed, true: np.ndarray) -> dict[str, float]:
         """How often intervals hold the truth about this cohort's fits, and about the method over all cohorts."""
-        figures = dict.fromkeys((f"{about}_{name}" for about in ("fits", "method") for name in METRICS), np.nan)
+        figures = dict.fromkeys(
+            (f"{about}_{name}" for about in ("fits", "method") for name in METRICS), np.nan
+        )
         for name in (name for name in METRICS if f"true_{name}" in seen):
             low, high, truth = seen[f"{name}_low"], seen[f"{name}_high"], seen[f"true_{name}"]
             for about, value in (("fits", truth), ("method", self.plan.models.by_method(truth))):
@@ -103,7 +105,9 @@ class Study:
     def _planned(self, seen: Observed, auc: float) -> dict[str, float]:
         """What `pdbench power` says of this study. It covers subject folds with some signal."""
         if not self.signal or self.plan.design != FOLDS:
-            return dict.fromkeys(("planned_alone", "planned_among", "planned_primary", "planned_width"), np.nan)
+            return dict.fromkeys(
+                ("planned_alone", "planned_among", "planned_primary", "planned_width"), np.nan
+            )
         controls, patients, folds, repeats = seen["split"][0].tolist()
         among = PlannedStudy(auc, len(self.plan.models.method), folds=folds, repeats=repeats)
         low, high = among.interval(controls, patients)

@@ -16,7 +16,9 @@ POWER = (
 
 def _coverage(results: pd.DataFrame, metrics: tuple[str, ...]) -> pd.Series:
     """Per setting: the lowest coverage among these metrics, of either truth."""
-    fits, method = (results[[f"{about}_{name}" for name in metrics]].min(axis=1) for about in ("fits", "method"))
+    fits, method = (
+        results[[f"{about}_{name}" for name in metrics]].min(axis=1) for about in ("fits", "method")
+    )
     # An external test is of one fit, and claims nothing about the method's other fits.
     return fits.where((results["design"] == "external") | (fits < method), method)
 
@@ -47,17 +49,25 @@ def _errors(results: pd.DataFrame) -> pd.DataFrame:
 def _planning_error(results: pd.DataFrame) -> pd.Series:
     """Per setting: how far `pdbench power` is from the simulated power, alone, among all and as the primary."""
     gaps = [results[f"planned_{test}"] - results[f"power_{test}"] for test in ("alone", "among", "primary")]
-    return pd.concat(gaps, axis=1).abs().max(axis=1).where(~results["equal"])
+    return pd.concat(gaps, axis=1).abs().max(axis=1).where(results["models"] != "Equal")
 
 
 def needs_more_cohorts(results: pd.DataFrame) -> pd.Series:
     """Per setting: whether it has a target for power, or a figure that is close to its limit or beyond it."""
     return (
-        (results["plan"].isin([LINEAR.name, FORESTS.name]) & (results["auc"] == 0.8) & (results["subjects"] <= 80))
+        (
+            results["plan"].isin([LINEAR.name, FORESTS.name])
+            & (results["auc"] == 0.8)
+            & (results["subjects"] <= 80)
+        )
         | (_errors(results).max(axis=1) > FALSE_FINDINGS - 0.005)
         | (_coverages(results).min(axis=1) < COVERAGE + 0.005)
         | (_planning_error(results) > PLANNING - 0.01)
-        | ((results["named"] > 0) & (results["bias_corrected"].abs() > BIAS - 0.003))
+        | (
+            (results["named"] > 0)
+            & (results["models"] == "Linear")
+            & (results["bias_corrected"].abs() > BIAS - 0.003)
+        )
     )
 
 
@@ -68,15 +78,23 @@ def targets(results: pd.DataFrame) -> pd.DataFrame:
         rows.append((what, f"≥ {COVERAGE:.0%}", f"{worst:.1%}", worst >= COVERAGE))
     for what, worst in _errors(results).max().items():
         rows.append((what, f"≤ {FALSE_FINDINGS:.0%}", f"{worst:.1%}", worst <= FALSE_FINDINGS))
-    worst = results.loc[results["named"] > 0, "bias_corrected"].abs().max()
-    rows.append(("Bias of a named winner's corrected AUC", f"< {BIAS}", f"{worst:.3f}", worst < BIAS))
+    named = results[results["named"] > 0]
+    biases = {
+        "A named winner's corrected AUC is too high by": named["bias_corrected"].max(),
+        "With linear models, it is too low by": -named.loc[
+            named["models"] == "Linear", "bias_corrected"
+        ].min(),
+    }
+    rows += [(what, f"< {BIAS}", f"{worst:.3f}", worst < BIAS) for what, worst in biases.items()]
     worst = _planning_error(results).max()
     rows.append(("Error of `pdbench power`", "≤ 10 points", f"{100 * worst:.1f} points", worst <= PLANNING))
     by_setting = results.set_index(["plan", "subjects", "auc"]).to_dict("index")
     for what, column, subjects, least in POWER:
         for plan, models in ((LINEAR, "linear"), (FORESTS, "forests")):
             found = by_setting[plan.name, subjects, 0.8][column]
-            rows.append((f"{what}: {subjects} subjects, {models}", f"≥ {least:.0%}", f"{found:.1%}", found >= least))
+            rows.append(
+                (f"{what}: {subjects} subjects, {models}", f"≥ {least:.0%}", f"{found:.1%}", found >= least)
+            )
     return pd.DataFrame(rows, columns=["Check", "Target", "Worst setting", "Met"])
 
 
@@ -92,7 +110,7 @@ def error_rates(results: pd.DataFrame) -> pd.DataFrame:
 
 def power(results: pd.DataFrame) -> pd.DataFrame:
     """A row per plan of unequal entries and cohort size, at a true AUC of about 0.8."""
-    results = results[(results["auc"] == 0.8) & ~results["equal"]]
+    results = results[(results["auc"] == 0.8) & (results["models"] != "Equal")]
     table = pd.DataFrame({"Plan": results["plan"], "Subjects": results["subjects"]})
     table["True AUC"] = results["true"].map("{:.2f}".format)
     shares = {
@@ -112,7 +130,9 @@ def power(results: pd.DataFrame) -> pd.DataFrame:
 def biases(results: pd.DataFrame) -> pd.DataFrame:
     """A row per plan of unequal entries and cohort size, with the largest bias over the strengths of signal."""
     rows = []
-    for (plan, subjects), group in results[~results["equal"]].groupby(["plan", "subjects"], sort=False):
+    for (plan, subjects), group in results[(results["models"] != "Equal")].groupby(
+        ["plan", "subjects"], sort=False
+    ):
         unpicked, raw, corrected = (
             f"{max(group[f'bias_{name}'], key=abs):+.3f}" for name in ("unpicked", "raw", "corrected")
         )

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from pdbench.cli import catalogue, deploying, extract, importing, results, running
+from pdbench.cli import catalogue, deploying, extract, importing, power, results, running
 from pdbench.cli.streams import guard_streams
 from pdbench.errors import InputError
 from pdbench.runtime.messages import say
@@ -27,6 +27,7 @@ for command in (
     running.auto,
     importing.folds,
     importing.score,
+    power.power,
     extract.extract,
     deploying.train,
     deploying.predict,

@@ -34,7 +34,9 @@ def fold_allowance(folds: int, repeats: np.ndarray | int) -> np.ndarray:
 def auc_variance(theta: np.ndarray | float, controls: int, patients: int) -> np.ndarray:
     """The variance of a fixed model's AUC, if its true AUC is theta (Hanley and McNeil, made symmetric)."""
     spread = (1 - theta) / (2 - theta) + theta / (1 + theta)
-    return ratio(theta * (1 - theta) * (1 + ((controls + patients) / 2 - 1) * spread), float(controls * patients))
+    return ratio(
+        theta * (1 - theta) * (1 + ((controls + patients) / 2 - 1) * spread), float(controls * patients)
+    )
 
 
 def auc_interval(auc: np.ndarray, controls: int, patients: int, c: np.ndarray | float) -> Interval:

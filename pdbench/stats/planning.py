@@ -44,7 +44,9 @@ class PlannedStudy:
 
     def interval(self, controls: int, patients: int) -> tuple[float, float]:
         """The 95% interval of a study that observes the true AUC."""
-        low, high = auc_interval(np.array(self.auc), controls, patients, fold_allowance(self.folds, self.repeats))
+        low, high = auc_interval(
+            np.array(self.auc), controls, patients, fold_allowance(self.folds, self.repeats)
+        )
         return float(low), float(high)
 
     def class_sizes(self, power: float, patient_share: float) -> tuple[int, int]:

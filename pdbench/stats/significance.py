@@ -91,7 +91,9 @@ def against_baseline(panel: Panel, baseline: int, correlation: np.ndarray, runs:
     return corrected_p(z, covariance / np.outer(error, error), panel.primary, runs)
 
 
-def corrected_p(z: np.ndarray, correlation: np.ndarray, primary: int | None = None, runs: int = 1) -> np.ndarray:
+def corrected_p(
+    z: np.ndarray, correlation: np.ndarray, primary: int | None = None, runs: int = 1
+) -> np.ndarray:
     """The maximum test. A primary entry is tested before it, by the fallback procedure (Wiens, 2003)."""
     if primary is None or np.isnan(z[primary]):
         return np.minimum(run_factor(runs) * maximum_test(z, correlation), 1)

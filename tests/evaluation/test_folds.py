@@ -54,10 +54,15 @@ def test_too_many_folds_are_refused_with_the_most_that_work():
     assert len(planned("oxford", folds=8, repeats=1)[1]) == 8
 
 
-def test_leave_one_subject_out():
-    record, folds = planned(data := cohort(), folds="loso", repeats=5)
-    assert record.design.name == "loso"
-    assert list(members(data, folds).values()) == [{subject} for subject in data.subject_ids]
+def test_loso_tests_one_subject_of_the_smaller_class_at_a_time():
+    data = pdbench.load("oxford")
+    record, folds = planned(data, folds="loso")
+    assert (record.design.name, len(folds)) == ("folds", 32)
+    assert record.id not in ("loso", planned(data, folds=8)[0].id)
+    for fold in folds:
+        tested = np.unique(data.subject_index[fold.test])
+        assert np.bincount(data.subject_labels[tested]).tolist() == [1, 3]
+    assert len(planned(data, folds="loso", repeats=1)[1]) == 8
 
 
 @pytest.fixture

@@ -6,8 +6,10 @@ from scipy.special import expit
 
 from pdbench.stats import Attempt, compare
 from pdbench.stats.designs import FOLDS
-from pdbench.stats.significance import ALPHA, chance_z, p_values, upper_tail
+from pdbench.stats.maximum import upper_tail
+from pdbench.stats.significance import ALPHA, chance_z, p_values, run_factor
 from pdbench.stats.subjects import Panel
+from pdbench.stats.winner import attempts
 from tests.stats.examples import cohort_of, noisy, predicted
 
 TRIES, COHORTS = 20, 2000
@@ -41,12 +43,12 @@ def test_noise_seldom_beats_chance_however_often_it_is_tried(each):
     passed = np.zeros((COHORTS, TRIES, 3), dtype=bool)
     for number in range(COHORTS):
         tries = on_noise(rng, cohort.label, folds)
-        for before in np.flatnonzero(upper_tail(chance_z(panel(cohort.label, folds, tries))) <= ALPHA):
-            shown, rules = (
-                panel(cohort.label, folds, tries[[before]]),
-                ((0, 1), (before, 1), (before, before + 1)),
-            )
-            passed[number, before] = [p_values(shown, None, *rule)["p_chance"][0] <= ALPHA for rule in rules]
+        every_try = panel(cohort.label, folds, tries)
+        tried = attempts(every_try)
+        for before in np.flatnonzero(upper_tail(chance_z(every_try)) <= ALPHA):
+            shown = panel(cohort.label, folds, tries[[before]])
+            p = p_values(shown, None, tried[:before])["p_chance"][0]
+            passed[number, before] = True, p <= ALPHA, run_factor(before + 1) * p <= ALPHA
     nothing, entries, entries_and_runs = passed.any(1).mean(0)
     print(
         f"Counting nothing: {nothing:.1%}; entries: {entries:.1%}; entries and runs: {entries_and_runs:.1%}"
