@@ -79,7 +79,7 @@ def compare(
     entries : mapping of str to Predictions
         Each entry's out-of-fold predictions, by its name.
     design : {"folds", "loso", "external"}
-        Subject folds; leave-one-subject-out; or one fit, scored on other data that may hold one class.
+        Subject folds; one subject in each fold; or one fit, scored on other data that may hold one class.
     others : sequence of Attempt, optional
         Further settings that were tried on these subjects. They get no row, but they count in the corrections
         for the number of entries, and in the winner's corrected AUC.

@@ -24,6 +24,7 @@ class Design:
 
 
 FOLDS = Design("folds", cross_validated=True, pairs_within_folds=True, allowance=None, luck_of_one_repeat=2.0)
+# One subject in each fold, from a fold file or from stored results. `cv.folds: loso` gives `FOLDS`.
 # It needs less correction than folds do, as pooling has already lowered its AUCs.
 LOSO = Design("loso", cross_validated=True, pairs_within_folds=False, allowance=3.0, luck_of_one_repeat=1.6)
 EXTERNAL = Design(

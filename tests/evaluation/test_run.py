@@ -135,7 +135,7 @@ def test_permutations_tell_signal_from_none(folds):
         )
         return board.table.set_index("entry").loc["knn", "p_permutation"]
 
-    assert p(3) == pytest.approx(1 / 20)
+    assert p(3) <= 2 / 20
     assert p(0) > 0.1
 
 

@@ -100,7 +100,7 @@ def test_a_run_inside_another_loses_nothing_and_clean_leaves_both_alone(run, run
     monkeypatch.setattr(Store, "save", meanwhile)
     run(data=data, folds="loso")
     assert cleaned[0].empty
-    assert len(fits(runs)) == 4 * 8
+    assert len(fits(runs)) == 4 * 6
     assert set(repeats(pdbench.leaderboard(runs, all=True))) == {
         "knn",
         "majority",
