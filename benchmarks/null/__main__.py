@@ -30,7 +30,7 @@ def null_row(name, count):
             found, by_entry = findings(case, EVERY_KIND, repeats=1)
             any_entry += found
             alone.update(entry for entry, beats in by_entry.items() if beats)
-    shares = (own / count for own in (refused, leaks, any_entry, max(alone.values(), default=0)))
+    shares = (total / count for total in (refused, leaks, any_entry, max(alone.values(), default=0)))
     return f"| {name} | {' | '.join(f'{share:.0%}' for share in shares)} |"
 
 

@@ -54,10 +54,10 @@ def subgroup_scores(cohort: Cohort, entries: Mapping[str, Predictions], design: 
     if entries and (groups := list(_subgroups(cohort.covariates))):
         panel = Panel.of(cohort, entries, design)
         for covariate, group, members in groups:
-            part = panel.among(members)
-            controls, patients = part.class_sizes
+            subgroup = panel.among(members)
+            controls, patients = subgroup.class_sizes
             who = {"covariate": covariate, "group": group, "controls": controls, "patients": patients}
-            tables.append(pd.DataFrame({"entry": list(panel.names), **who, **estimates(part)}))
+            tables.append(pd.DataFrame({"entry": list(panel.names), **who, **estimates(subgroup)}))
     if not tables:
         return pd.DataFrame(columns=["entry", "covariate", "group", "controls", "patients", *ESTIMATES])
     return pd.concat(tables, ignore_index=True)
