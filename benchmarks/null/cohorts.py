@@ -18,7 +18,7 @@ class Case:
     @property
     def files(self):
         """The training table and the test table, as the user has them."""
-        return [None if own is None else own.drop(columns=TRUTH) for own in (self.table, self.test)]
+        return [None if table is None else table.drop(columns=TRUTH) for table in (self.table, self.test)]
 
 
 def study(rng, takes=None, signal=0.0, noise=None, tasks=0.0, sites=0.0, people=None):
@@ -49,15 +49,19 @@ def named(table, scheme):
     """The table with an `id` for each row, such as S07_a1.wav."""
     facts = table[[*TRUTH, "label"]].astype(int).to_dict("records")
     first = table.groupby("label")["person"].min()
-    for row, own in enumerate(facts):
-        own |= {
+    for row, fields in enumerate(facts):
+        fields |= {
             "row": row,
-            "centre": own["person"] // 4,
-            "group": ("HC", "PD")[own["label"]],
-            "number": own["person"] - first[own["label"]],
+            "centre": fields["person"] // 4,
+            "group": ("HC", "PD")[fields["label"]],
+            "number": fields["person"] - first[fields["label"]],
         }
-        own |= {"letter": "aeiouy"[own["take"] % 6], "session": own["take"] // 2, "again": own["take"] % 2}
-    return table.assign(id=[scheme.format(**own) for own in facts])
+        fields |= {
+            "letter": "aeiouy"[fields["take"] % 6],
+            "session": fields["take"] // 2,
+            "again": fields["take"] % 2,
+        }
+    return table.assign(id=[scheme.format(**fields) for fields in facts])
 
 
 def shuffled(table, rng):
