@@ -21,7 +21,8 @@ _SHARED = {
 overrides : dict, optional
     Replaces other values of the recipe, as in `{"cv.repeats": 2, "models.lstm.epochs": 20}`.""",
     "permutations": """permutations : int, default 0
-    Also refit the first repeat this many times with the labels shuffled among subjects, for a permutation test.""",
+    For a permutation test, refit the first repeat up to this many times with the labels shuffled among subjects.
+    It stops sooner once the answer is clear.""",
     "execution": """results : str or Path, optional
     A folder in which each finished fold is stored, and from which it is reused. By default nothing is stored.
 jobs : int, optional

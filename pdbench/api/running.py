@@ -26,6 +26,7 @@ def compare(
     steps: Sequence[Any] = (),
     *,
     features: Any = None,
+    primary: str | None = None,
     cv: int | str | Mapping[str, Any] | None = None,
     test: Any = None,
     tune: bool | int | Mapping[str, Any] | None = None,
@@ -57,6 +58,9 @@ def compare(
         The feature sets to use: a name, a list of sets to use together, or choices, as in
         `{"one_of": ["jitter", "mfcc", ["jitter", "mfcc"]]}`. By default, all columns. The setting
         `feature_sets` names the sets.
+    primary : str, optional
+        The one entry that you name before seeing any result, or its model's name. It is tested first, and pays
+        little for the number of other entries.
     cv : int, "loso" or dict, optional
         The number of subject folds, leave-one-subject-out, or a dict with `folds`, `repeats` or `file`.
         By default 5 folds, repeated 5 times.
@@ -96,6 +100,7 @@ def compare(
         "dataset": {"path": data, **settings} if settings else data,
         "test": test,
         "features": features,
+        "primary": primary,
         "steps": steps,
         "models": models,
         "cv": cv,

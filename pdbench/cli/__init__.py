@@ -20,6 +20,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for command in (
     running.run,
     results.leaderboard,
+    results.versus,
     results.predictions,
     results.report,
     results.clean,

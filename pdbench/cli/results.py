@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from pdbench.cli import options
 from pdbench.cli.catalogue import print_frame
@@ -34,6 +34,29 @@ def leaderboard(
         _say_what_is_hidden(board)
     if not found and (kind is not Format.table or results != RESULTS):
         say(_nothing(results))
+
+
+def versus(
+    first: Annotated[str, Argument(metavar="A", help="An entry's name, or its model's.")],
+    second: Annotated[str, Argument(metavar="B", help="The entry to compare it with.")],
+    results: options.Results = RESULTS,
+    dataset: options.OnlyDataset = None,
+    kind: options.FormatOption = Format.table,
+) -> None:
+    """Show the AUC of A minus that of B, with its interval, from the stored results."""
+    from pdbench.api import results as api
+    from pdbench.output.formats import format_results
+    from pdbench.output.terminal import show_sheets
+    from pdbench.report.versus import versus_sheets
+
+    board = api.leaderboard(results, dataset=dataset)
+    if not board:
+        raise InputError(_nothing(results))
+    table = board.versus(first, second)
+    if kind is Format.table:
+        show_sheets(versus_sheets(table))
+    else:
+        options.write(format_results(table, lambda: versus_sheets(table), kind.value))
 
 
 def predictions(

@@ -28,7 +28,7 @@ def run(
     overrides: options.Overrides = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Check the recipe and list its entries.")] = False,
     permutations: Annotated[
-        int, Option(metavar="N", help="Also refit N times with the labels shuffled among subjects.")
+        int, Option(metavar="N", help="Also refit up to N times with the labels shuffled among subjects.")
     ] = 0,
     results: options.Results = RESULTS,
     jobs: options.Jobs = None,

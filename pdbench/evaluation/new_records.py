@@ -75,6 +75,7 @@ def _entry_record(entry: Entry, study: Study, data_and_splits: Any, compute: Com
         name=entry.name,
         key=digest([data_and_splits, entry.digest, study.recipe.seed, software.own_code(), versions, device]),
         role=entry.role,
+        named_primary="before" if entry.name == study.primary else "no",
         feature_sets=list(entry.feature_sets),
         features=list(entry.features),
         steps=steps,

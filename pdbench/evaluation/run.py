@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from pdbench.data import Dataset
 from pdbench.errors import InputError, listed
 from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.execution import Execution
@@ -12,11 +9,12 @@ from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.evaluation.imported import Imported
 from pdbench.evaluation.new_records import data_record, entry_records, imported_record, plan_record
 from pdbench.evaluation.origin import origin
+from pdbench.evaluation.permutations import permute
 from pdbench.evaluation.requests import FitRequest, fill
 from pdbench.recipe.study import Study
-from pdbench.stats.subjects import counted_means
 from pdbench.store import layout
-from pdbench.store.records import FoldResult, TableRecord
+from pdbench.store.history import other_settings, settle_primary
+from pdbench.store.records import TableRecord
 from pdbench.store.versions import replaces
 
 MOST_PERMUTATIONS = 10_000
@@ -40,11 +38,22 @@ def run(
     made_elsewhere = [imported_record(predictions, study) for predictions in imported]
     table.entries += made_elsewhere
     with store.in_use(layout.table_folder(table)):
+        settle_primary(store, table)
         store.open(table)
         for record in made_elsewhere:
             for name, result in record.folds.items():
                 store.save(table, record, "folds", name, result)
-        _fit(study, plan, table, execution, compute, permutations)
+        folds = plan.folds()
+        requests = [
+            FitRequest(entry, folds, table, record)
+            for entry, record in zip(study.entries, table.entries, strict=False)
+        ]
+        fill(requests, study.data, execution, compute)
+        for request in requests:
+            request.record.folds = request.results
+        if permutations:
+            untested = len(other_settings(store, table)) + len(imported)
+            permute(requests, study.data, plan, permutations, execution, compute, untested)
         others = store.close(table)
     _mention_other_results(table, others, execution)
     return table
@@ -74,52 +83,3 @@ def _mention_other_results(table: TableRecord, others: list[TableRecord], execut
         execution.say(
             "Other data of the same subjects has results too. `pdbench leaderboard` ranks them together."
         )
-
-
-def _fit(
-    study: Study,
-    plan: FoldPlan,
-    table: TableRecord,
-    execution: Execution,
-    compute: Compute,
-    permutations: int,
-) -> None:
-    """Give the study's entries their folds, and their AUCs on shuffled labels."""
-    folds, shuffled = plan.folds(), plan.shuffled_folds(permutations)
-    pairs = list(zip(study.entries, table.entries, strict=False))
-    requests = [FitRequest(entry, folds, table, record) for entry, record in pairs]
-    refits = [
-        FitRequest(entry, shuffled, table, record, "permutations")
-        for entry, record in pairs
-        if shuffled and entry.role != "chance"
-    ]
-    fill(requests + refits, study.data, execution, compute)
-    for request in requests:
-        request.record.folds = request.results
-    for request in refits:
-        results = list(request.results.values())
-        if failure := next((result for result in results if result.error), None):
-            cause = f"on shuffled labels, {failure.error}"
-            result = request.record.folds["shuffled"] = FoldResult(
-                repeat=folds[0].repeat, fold=0, error=cause
-            )
-            execution.store.save(table, request.record, "folds", "shuffled", result)
-            continue
-        size = len(results) // permutations
-        shuffles = (results[start : start + size] for start in range(0, len(results), size))
-        request.record.permuted_aucs = [
-            _concordance(study.data, shuffle, plan, request.entry.most_recordings) for shuffle in shuffles
-        ]
-
-
-def _concordance(
-    data: Dataset, results: list[FoldResult], plan: FoldPlan, most_recordings: int | None
-) -> float:
-    probability = np.empty(len(data.y))
-    label, fold = np.empty((2, len(data.subject_ids)), dtype=int)
-    for result in results:
-        probability[result.rows] = result.probability
-        subjects = data.subject_index[result.rows]
-        label[subjects], fold[subjects] = result.labels, result.fold
-    by_subject = counted_means(data.subject_index, probability, most_recordings)
-    return data.target.concordance(label, by_subject, fold if plan.design.pairs_within_folds else None)

@@ -20,6 +20,8 @@ class Column:
     numeric: bool = True
     short: str = ""
     """The heading for a narrow terminal, in lines."""
+    optional: bool = False
+    """Whether a terminal may leave it out, to keep each name on the line of its figures."""
 
     @property
     def heading_lines(self) -> list[str]:

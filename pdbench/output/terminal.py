@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import zip_longest
 
 import pandas as pd
@@ -57,7 +58,7 @@ def _draw(console: Console, sheets: Sequence[Sheet]) -> None:
             _say(console, sheet.subtitle)
             if sheet.columns:
                 console.print()
-                _grid(console, sheet)
+                _grid(console, _fitted(sheet, console.width))
             for lines, style in ((sheet.legend, "dim"), (sheet.notes, "yellow"), ([sheet.verdict], "bold")):
                 if any(lines):
                     console.print()
@@ -85,6 +86,16 @@ def _say(console: Console, text: str, style: str = "") -> None:
     if text:
         width = min(console.width, _PROSE_WIDTH) if console.is_terminal else None
         console.print(_text(console, text, style), width=width, soft_wrap=not console.is_terminal)
+
+
+def _fitted(sheet: Sheet, width: int) -> Sheet:
+    """The sheet without the optional columns that do not fit. The last goes first."""
+    columns = list(sheet.columns)
+    for column in reversed(sheet.columns):
+        widths = (max(map(cell_len, [*kept.heading_lines, *kept.cells])) for kept in columns)
+        if column.optional and sum(widths) + len(_GAP) * (len(columns) - 1) > width:
+            columns.remove(column)
+    return replace(sheet, columns=columns)
 
 
 def _grid(console: Console, sheet: Sheet) -> None:

@@ -12,6 +12,7 @@ from pdbench import stats
 from pdbench.ranking.members import Member, shown_entries
 from pdbench.ranking.names import HASH_LENGTH
 from pdbench.ranking.verdict import verdict
+from pdbench.runtime.names import matching
 from pdbench.stats.designs import as_design
 from pdbench.store.arrays import complete_folds, predictions
 from pdbench.store.attempts import for_statistics, other_attempts
@@ -155,9 +156,20 @@ class Ranking:
         return self.target.headline(self.cohort)
 
     @cached_property
+    def primary(self) -> str | None:
+        """The entry that was named before any result. If runs without a folder named several, none counts."""
+        named = [name for name in self.folds if self.entries[name].named_primary == "before"]
+        return named[0] if len(named) == 1 else None
+
+    def find(self, wanted: str) -> list[str]:
+        """The ranked entry of that name, or else those whose model has it."""
+        models = {name: self.entries[name].model.name if name in self.voice else "" for name in self.folds}
+        return matching(wanted, models)
+
+    @cached_property
     def predictions(self) -> dict[str, stats.Predictions]:
         return {
-            name: predictions(entry, member.data, member.cohort)
+            name: replace(predictions(entry, member.data, member.cohort), primary=name == self.primary)
             for name, (member, entry) in self.stored.items()
             if name in self.folds
         }
@@ -232,7 +244,9 @@ def typed(table: pd.DataFrame) -> pd.DataFrame:
     """The table with all of `COLUMNS`, each of the same type whichever values are missing."""
     text = ("dataset", "entry", "model", *_FACTS)
     types = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(text, "str") | dict.fromkeys(_COUNTS, "Int64")
-    types |= {name: "boolean" for name in COLUMNS if name.startswith(("beats_", "tied_", "imported", "primary"))}
+    types |= {
+        name: "boolean" for name in COLUMNS if name.startswith(("beats_", "tied_", "imported", "primary"))
+    }
     return table.reindex(columns=list(COLUMNS)).astype(types)
 
 

@@ -1,94 +1,70 @@
-"""What a table shows, in two or three plain sentences."""
+"""What a table shows, in plain sentences: what was found, how well, with which doubts, and what to do next."""
 
-import math
 from collections.abc import Collection
-from typing import Any
 
 import pandas as pd
 
-from pdbench.errors import counted, joined, listed
-from pdbench.stats import AcrossDatasets, Comparison, Winner
-from pdbench.stats.significance import ALPHA
+from pdbench.errors import counted, listed
+from pdbench.ranking.advice import next_step
+from pdbench.ranking.reading import Reading, Row, count, is_clear_finding
+from pdbench.stats import Comparison
 from pdbench.targets import Binary, Target
 
-Row = dict[Any, Any]
 _POOLED = "the AUC is pooled over leave-one-subject-out fits, which biases it down"
 _OBJECTIONS = {
-    "one repeat": "one repeat on so few subjects is too noisy to name a winner (raise cv.repeats)",
+    "one repeat": "one repeat on so few subjects is too noisy to name a winner",
     "one pass": "one pass over so few subjects is too noisy to name a winner",
-    "unequal repeats": (
-        "another leads on the repeats they share, so no winner is named (give all the same cv.repeats)"
-    ),
+    "unequal repeats": "another leads on the repeats they share, so no winner is named",
 }
-_WEAK = 0.6
-"""Covariates with a lower AUC explain little, however poor the voice's own AUC is."""
 
 
 def verdict(comparison: Comparison, target: Target | None = None, imported: Collection[str] = ()) -> str:
     """Describe a ranked table. `target` names the classes, and `imported` the entries that were fitted elsewhere."""
     if comparison.table.empty:
-        return "No entry has finished. There is nothing to rank."
-    text = _findings(comparison, target or Binary())
-    if not imported:
-        return text
-    whose = listed(sorted(imported), most=3)
-    return f"{text} For {whose}, this holds only if no test subject took part in training, which pdbench did not see."
-
-
-def across_verdict(summary: AcrossDatasets) -> str:
-    """Describe the mean ranks over several datasets."""
-    table, p = summary.table, summary.p
-    rank = table["mean_rank"].min()
-    best = table["entry"][table["mean_rank"] == rank]
-    who = joined(best) if len(best) <= 3 else listed(best, most=3)
-    verb = "has" if len(best) == 1 else "share"
-    first = f"Across {summary.datasets} datasets, {who} {verb} the best mean rank ({rank:.1f})."
-    if math.isnan(p):
-        return f"{first} Friedman's test needs two entries besides the baselines."
-    shown = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-    if p <= ALPHA:
-        found = f"finds that the {summary.tested} entries differ ({shown}), though not which of them"
-    else:
-        found = f"cannot tell the {summary.tested} entries apart ({shown}), so the order may be luck"
-    return f"{first} Leaving baselines aside, Friedman's test {found}."
-
-
-def _findings(comparison: Comparison, target: Target) -> str:
-    rows, others, design = comparison.table.to_dict("records"), comparison.others, comparison.design
-    candidates = [row for row in rows if row["role"] == "candidate"]
-    if candidates and not min(comparison.class_sizes):
-        majority = next((row for row in rows if row["role"] == "chance"), None)
-        return _one_class(candidates[0], len(candidates), majority, comparison.class_sizes, target)
-    voice = [row for row in candidates if pd.notna(row["auc"])]
-    covariates = next((row for row in rows if row["role"] == "covariates" and pd.notna(row["auc"])), None)
-    if covariates:
-        names = comparison.covariates
-        covariates["who"] = "the covariates alone" + (f" ({listed(names, most=4)})" if names else "")
-    pooled = [_POOLED] if design.pools_fits else []
-    if not voice:
-        why = "no test fold holds both classes" if candidates else "only baselines have been scored"
-        alone = [f"{covariates['who']} score {_auc(covariates)}", *pooled] if covariates else []
-        return _sentences([why], alone, ["there is nothing to rank"])
-
-    subjects = f"{sum(comparison.class_sizes):,} {'' if design.cross_validated else 'external '}subjects"
-    finding = [
-        _against_chance(voice, subjects, others),
-        _top(voice, comparison.winner, others) + _permuted(voice, others),
-    ]
-    caveats = _against_leader(voice)
-    if comparison.objection and len(voice) + others > 1:
-        caveats.append(_OBJECTIONS[comparison.objection])
-    if covariates and _confounded(voice, covariates):
-        return _sentences([_covariates_suffice(voice[0], covariates)], finding, caveats + pooled)
-    if covariates:
-        caveats.append(_against_covariates(voice, covariates))
-    return _sentences(finding[:1], finding[1:] + pooled, caveats)
-
-
-def _sentences(*groups: list[str]) -> str:
-    """Make a sentence of each group of clauses. No clause begins with a name, so capitals are safe."""
-    sentences = ["; ".join(group) for group in groups if group]
+        return "No model has finished. There is nothing to rank."
+    reading = Reading(comparison, target or Binary())
+    groups = _findings(reading)
+    if imported:
+        whose = listed(sorted(imported), most=3)
+        groups.append(
+            [
+                f"for {whose}, this holds only if no test subject took part in training, which pdbench did not see"
+            ]
+        )
+    # No clause begins with a name, so capitals are safe.
+    sentences = ["; ".join(group) for group in (*groups, [f"next, {next_step(reading)}"]) if group]
     return " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences)
+
+
+def _findings(reading: Reading) -> list[list[str]]:
+    """The clauses of each sentence."""
+    comparison, voice, covariates = reading.comparison, reading.voice, reading.covariates
+    if reading.candidates and not min(comparison.class_sizes):
+        return _one_class(reading)
+    pooled = [_POOLED] if comparison.design.pools_fits else []
+    if not voice:
+        why = "no test fold holds both classes" if reading.candidates else "only baselines have been scored"
+        alone = [f"{_covariates_alone(reading)} score {_auc(covariates)}", *pooled] if covariates else []
+        return [[why], alone, ["there is nothing to rank"]]
+    first = f"on {reading.subjects:,} {'' if comparison.design.cross_validated else 'external '}subjects, "
+    if (primary := reading.primary) and reading.tried > 1:
+        finding = [
+            [first + _primary(reading, primary)],
+            [f"it scores {_auc(primary)}", _calls(reading, primary)],
+        ]
+        finding.append(_beside_primary(reading, primary))
+    else:
+        finding = [[first + _against_chance(reading)], [_top(reading), _calls(reading, voice[0])]]
+    doubts = _against_leader(reading)
+    if comparison.objection and reading.tried > 1:
+        doubts.append(_OBJECTIONS[comparison.objection])
+    if covariates and reading.confounded:
+        how = "as well as" if covariates["auc"] >= voice[0]["auc"] else "about as well as"
+        suffice = f"{_covariates_alone(reading)}, with {_auc(covariates)}, do {how} the voice"
+        return [[f"{suffice}: no model is shown to beat them"], *finding, doubts + pooled]
+    if covariates:
+        doubts.append(_against_covariates(reading, covariates))
+    return [*finding, doubts + pooled]
 
 
 def _span(row: Row, metric: str) -> str:
@@ -99,97 +75,124 @@ def _auc(row: Row) -> str:
     return f"AUC {_span(row, 'auc')}"
 
 
-def _count(rows: list[Row], mark: str) -> int:
-    return sum(row[mark] is True for row in rows)
+def _share(number: int, total: int, singular: str, plural: str) -> str:
+    """Say how many of several models something holds for, given the verb's two forms."""
+    if number == total:
+        return f"both models {plural}" if total == 2 else f"all {total} models {plural}"
+    if number == 0:
+        return f"neither model {singular}" if total == 2 else f"none of the {total} models {singular}"
+    return f"{number} of the {total} models {singular if number == 1 else plural}"
 
 
-def _share(count: int, total: int, one: str, many: str) -> str:
-    """Say how many of several entries something holds for, given the verb's two forms."""
-    if count == total:
-        return f"both entries {many}" if total == 2 else f"all {total} entries {many}"
-    if count == 0:
-        return f"neither entry {one}" if total == 2 else f"none of the {total} entries {one}"
-    return f"{count} of the {total} entries {one if count == 1 else many}"
+def _claim(reading: Reading, row: Row, who: str) -> str:
+    """What the test against chance shows of one model. The interval is two-sided, and so stricter than the test."""
+    if is_clear_finding(row):
+        return f"{who} tells {reading.classes} better than chance"
+    if row["beats_chance"] is True:
+        return (
+            f"there is weak evidence that {who} tells {reading.classes}: it passes the one-sided test against "
+            f"chance (p = {row['p_chance']:.3f}), but its interval still includes 0.5"
+        )
+    return f"{who} cannot be told from chance"
 
 
-def _against_chance(voice: list[Row], subjects: str, others: int) -> str:
-    better = _count(voice, "beats_chance")
+def _against_chance(reading: Reading) -> str:
+    voice, others = reading.voice, reading.comparison.others
     tried = f"{counted(others, 'other setting')} tried on these subjects"
     if len(voice) == 1:
-        claim = "is better than chance" if better else "cannot be told from chance"
-        return f"on {subjects}, {voice[0]['entry']} {claim}" + (f", allowing for {tried}" if others else "")
-    verbs = ("is better than", "are better than") if better else ("can be told from",) * 2
+        return _claim(reading, voice[0], voice[0]["entry"]) + (f", allowing for {tried}" if others else "")
+    clear = sum(map(is_clear_finding, voice))
+    if not is_clear_finding(voice[0]) and voice[0]["beats_chance"] is True:
+        return _claim(reading, voice[0], f"the best of {len(voice)} models")
+    verbs = (f"tells {reading.classes} better than", f"tell {reading.classes} better than")
+    if not clear:
+        verbs = ("can be told from", "can be told from")
     allowed = f"their number and for {tried}" if others else "their number"
-    return f"on {subjects}, {_share(better, len(voice), *verbs)} chance, allowing for {allowed}"
+    return f"{_share(clear, len(voice), *verbs)} chance, allowing for {allowed}"
 
 
-def _top(voice: list[Row], winner: Winner | None, others: int) -> str:
-    picked = ""
-    if winner and len(voice) + others > 1:
-        picked = f", or {winner.corrected_auc:.2f} once corrected for having been picked"
-    if len(voice) == 1:
-        return f"it scores {_auc(voice[0])}{picked}"
-    if winner is None:
-        return f"the highest AUC is {_span(voice[0], 'auc')}"
-    return f"the highest is {winner.name}, with {_auc(voice[0])}{picked}"
+def _primary(reading: Reading, primary: Row) -> str:
+    return _claim(reading, primary, f"the model that was named beforehand ({primary['entry']})")
 
 
-def _permuted(voice: list[Row], others: int) -> str:
-    if not voice[0]["permutations"] or pd.isna(p := voice[0]["p_permutation"]):
-        return ""
-    return f", and its {'uncorrected ' if len(voice) + others > 1 else ''}permutation p-value is {p:.2g}"
-
-
-def _against_leader(voice: list[Row]) -> list[str]:
-    others = voice[1:]
-    if not others:
+def _beside_primary(reading: Reading, primary: Row) -> list[str]:
+    rest = [row for row in reading.voice if row is not primary]
+    if not rest:
         return []
-    # An entry that shares no repeat with the leader was not tested, so it has not been told from it either.
-    tied = sum(row["tied_with_best"] is not False for row in others)
-    if len(others) == 1:
-        clause = "the other entry cannot be told from it" if tied else "the other entry is worse"
-    elif tied == len(others):
-        clause = "no other entry can be told from it"
-    elif tied:
-        clause = f"of the other {len(others)} entries, {tied} cannot be told from it"
+    clear = sum(map(is_clear_finding, rest))
+    if len(rest) == 1:
+        clauses = [_claim(reading, rest[0], rest[0]["entry"])]
     else:
-        clause = "every other entry is worse"
-    return [clause]
+        passing = f"{clear} {'is' if clear == 1 else 'are'} above" if clear else "none is clearly above"
+        clauses = [f"of the other {len(rest)} models, {passing} chance, allowing for their number"]
+    return clauses if reading.voice[0] is primary else [*clauses, _top(reading)]
 
 
-def _confounded(voice: list[Row], covariates: Row) -> bool:
-    """Whether the covariates do as well as the voice, and not just for want of subjects to tell by."""
-    if _count(voice, "beats_covariates"):
-        return False
-    halfway = (voice[0]["auc"] + 0.5) / 2
-    return bool(covariates["auc_low"] > 0.5 or covariates["auc"] >= max(halfway, _WEAK))
+def _top(reading: Reading) -> str:
+    leader, winner = reading.voice[0], reading.comparison.winner
+    text = f"it scores {_auc(leader)}"
+    if len(reading.voice) > 1:
+        text = (
+            f"the highest is {winner.name}, with {_auc(leader)}"
+            if winner
+            else f"the highest AUC is {_span(leader, 'auc')}"
+        )
+    if winner and reading.tried > 1:
+        text += f", or {winner.corrected_auc:.2f} once corrected for having been picked"
+    if leader["permutations"] and pd.notna(leader["p_permutation"]):
+        text += f", and its permutation p-value is {leader['p_permutation']:.2g}"
+    return text
 
 
-def _covariates_suffice(leader: Row, covariates: Row) -> str:
-    how = "as well as" if covariates["auc"] >= leader["auc"] else "about as well as"
-    return f"{covariates['who']}, with {_auc(covariates)}, do {how} the voice: no entry is shown to beat them"
+def _calls(reading: Reading, row: Row) -> str:
+    target, is_named = reading.target, reading.comparison.winner or row["primary"] or len(reading.voice) == 1
+    whose = "it" if is_named else "that model"
+    return (
+        f"{whose} is right for {row['sensitivity']:.0%} of {target.plural(1)} (sensitivity) and "
+        f"{row['specificity']:.0%} of {target.plural(0)} (specificity)"
+    )
 
 
-def _against_covariates(voice: list[Row], covariates: Row) -> str:
-    better, them = _count(voice, "beats_covariates"), f"{covariates['who']}, at AUC {covariates['auc']:.2f}"
-    if len(voice) == 1:
+def _against_leader(reading: Reading) -> list[str]:
+    others = reading.voice[1:]
+    # A model that shares no repeat with the leader was not tested, so it has not been told from it either.
+    tied = sum(row["tied_with_best"] is not False for row in others)
+    if len(others) < 2:
+        return ["the two models cannot be told apart" if tied else "the other model is worse" for _ in others]
+    if tied == len(others):
+        return ["no model is shown to be worse than the best"]
+    if tied:
+        worse = len(others) - tied
+        verb = "model is" if worse == 1 else "models are"
+        return [f"{worse} {verb} worse than the best, and {tied} cannot be told from it"]
+    return ["every other model is worse than the best"]
+
+
+def _covariates_alone(reading: Reading) -> str:
+    names = reading.comparison.covariates
+    return "the covariates alone" + (f" ({listed(names, most=4)})" if names else "")
+
+
+def _against_covariates(reading: Reading, covariates: Row) -> str:
+    better = count(reading.voice, "beats_covariates")
+    them = f"{_covariates_alone(reading)}, at AUC {covariates['auc']:.2f}"
+    if len(reading.voice) == 1:
         return f"it {'beats' if better else 'is not shown to beat'} {them}"
     verbs = ("beats", "beat") if better else ("is shown to beat",) * 2
-    return f"{_share(better, len(voice), *verbs)} {them}"
+    return f"{_share(better, len(reading.voice), *verbs)} {them}"
 
 
-def _one_class(
-    top: Row, entries: int, majority: Row | None, class_sizes: tuple[int, int], target: Target
-) -> str:
-    controls, patients = class_sizes
-    who = target.plural(0 if controls else 1)
-    metric, other = ("specificity", "sensitivity") if controls else ("sensitivity", "specificity")
-    whose = f"the highest {metric}" if entries > 1 else f"the {metric} of {top['entry']}"
+def _one_class(reading: Reading) -> list[list[str]]:
+    top, label = reading.candidates[0], int(reading.comparison.class_sizes[1] > 0)
+    who = reading.target.plural(label)
+    metric, other = ("sensitivity", "specificity") if label else ("specificity", "sensitivity")
+    whose = f"the highest {metric}" if len(reading.candidates) > 1 else f"the {metric} of {top['entry']}"
     score = f"{whose} is {_span(top, metric)}"
-    if majority and majority[metric] >= top[metric] - 1e-12:
-        score += f", no better than the majority baseline's {majority[metric]:.2f}"
-    return _sentences(
-        [f"the test cohort holds only {who} ({controls + patients:,}), so there is no AUC and no {other}"],
+    for majority in reading.with_role("chance")[:1]:
+        if majority[metric] >= top[metric] - 1e-12:
+            score += f", no better than the majority baseline's {majority[metric]:.2f}"
+    return [
+        [f"the test cohort holds only {who} ({reading.subjects:,}), so there is no AUC and no {other}"],
         [score],
         [f"giving everyone the same answer can score 1.00, so this does not show that {who} are told apart"],
-    )
+    ]

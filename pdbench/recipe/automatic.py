@@ -26,9 +26,11 @@ def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str,
         )
     # Oversampling balances every family alike, so that one threshold of 0.5 suits them all.
     classical = ["logistic", "knn", "decision_tree", "random_forest", "extra_trees", "xgboost"]
+    if len(data.y) <= MOST_SVM_ROWS:
+        classical.append("svm")
     pipelines: list[dict[str, Any]] = [
         {"models": ["auto"]},
-        {"steps": ["standard", "ros"], "models": classical + ["svm"] * (len(data.y) <= MOST_SVM_ROWS)},
+        {"steps": ["standard", "ros"], "models": classical},
     ]
     if settings.get("feature_sets"):
         pipelines.append({"features": {"one_of": list(data.feature_sets)}, "models": ["auto"]})
@@ -37,6 +39,7 @@ def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str,
     return {
         "dataset": {"path": source, **settings} if settings else source,
         "pipelines": pipelines,
+        "primary": "auto",
         "cv": {
             "folds": min(5, smaller),
             "repeats": 5 if len(data.subject_ids) < SUBJECTS_FOR_ONE_REPEAT else 1,

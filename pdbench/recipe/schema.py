@@ -116,6 +116,7 @@ class Recipe(PipelineSection):
     dataset: Any
     test: Any = None
     pipelines: list[PipelineSection] = []
+    primary: str | None = None
     cv: Annotated[CrossValidation, BeforeValidator(_fold_plan)] = CrossValidation()
     threshold: Annotated[Literal["balanced"] | Sensitivity | None, BeforeValidator(_threshold)] = None
     calibrate: bool = False

@@ -19,6 +19,7 @@ from pdbench.recipe.reading import read, recipe_files
 from pdbench.recipe.schema import Claim, Recipe, validate
 from pdbench.recipe.sizes import too_few_features
 from pdbench.recipe.suitability import unsuited
+from pdbench.runtime.names import matching, not_one
 from pdbench.runtime.paths import expanded
 from pdbench.stats import MAJORITY
 
@@ -36,6 +37,8 @@ class Study:
     claims: list[tuple[str, Claim]]
     """Each with the name of an entry that it is about."""
     claimed_dataset: str
+    primary: str | None = None
+    """The name of the entry that is tested first."""
 
 
 def study(
@@ -100,7 +103,17 @@ def study(
         entries=with_baselines(entries, test or data),
         claims=claims,
         claimed_dataset=recipe.paper.dataset or (str(written) if "dataset" in (changes or {}) else data.name),
+        primary=_primary(recipe.primary, entries, document),
     )
+
+
+def _primary(wanted: str | None, entries: list[Entry], document: Document) -> str | None:
+    if wanted is None:
+        return None
+    models = {entry.name: entry.model.name for entry in entries if entry.role == "candidate"}
+    if len(found := matching(wanted, models)) != 1:
+        raise document.error(("primary",), not_one(wanted, found, models))
+    return found[0]
 
 
 def _check_claims(recipe: Recipe, entries: list[Entry], document: Document) -> None:

@@ -13,6 +13,7 @@ from pdbench.output.sheet import MISSING, Column, Sheet, frame_columns, number
 from pdbench.ranking.table import FEATURED, Ranking
 from pdbench.report.columns import intervals, p_column, score_column
 from pdbench.report.selection import selection_counts
+from pdbench.report.versus import differences
 
 Detail = tuple[pd.DataFrame, Sheet]
 """All the figures, for CSV, and those that a reader needs."""
@@ -26,6 +27,7 @@ _MOST_SUBJECTS = 200
 def findings(ranking: Ranking) -> dict[str, Detail]:
     """What a reviewer asks next, by file name."""
     makers = {
+        "differences": differences,
         "subjects": _subjects,
         "covariates": _covariates,
         "subgroups": _subgroups,
@@ -160,9 +162,7 @@ def _tests(ranking: Ranking) -> Detail:
     columns = [
         p_column(headings[name].replace("\n", " "), tests[name], headings[name]) for name in tests.columns
     ]
-    legend = [
-        "One-sided p-values for the AUC. All but the permutation test's are corrected for their number."
-    ]
+    legend = ["One-sided p-values for the AUC. They are corrected for the number of entries."]
     return tests.reset_index(), Sheet("Tests", "", [_names("Entry", tests.index), *columns], legend)
 
 

@@ -15,6 +15,7 @@ from pdbench.ranking.table import Ranking
 from pdbench.report import details, plots, provenance
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
+from pdbench.report.checklist import checklist
 from pdbench.report.long_tables import subject_predictions
 from pdbench.report.methods_paragraph import methods
 from pdbench.report.plots.canvas import Canvas
@@ -63,6 +64,9 @@ def _ranking(ranking: Ranking) -> Files:
     paragraph = methods(ranking)
     yield "methods.txt", f"{printable(paragraph)}\n"
     yield "methods.tex", format_sheets([Sheet(verdict=paragraph)], "latex")
+    items, sheet = checklist(ranking)
+    yield "tripod_ai.csv", format_frame(items, "csv")
+    yield "tripod_ai.md", format_sheets([sheet, Sheet(legend=[NOTICE])], "markdown")
     yield "parameters.json", format_frame(provenance.parameters(ranking), "json")
     yield from _recipes(ranking)
 

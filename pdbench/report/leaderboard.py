@@ -20,6 +20,7 @@ from pdbench.report.audit import Audit
 from pdbench.report.long_tables import recording_predictions
 from pdbench.report.standings import standings
 from pdbench.report.superseded import Superseded, superseded_notes
+from pdbench.report.versus import versus
 from pdbench.runtime.messages import NOTICE
 from pdbench.runtime.paths import expanded
 from pdbench.store.differences import audit_details
@@ -133,6 +134,35 @@ class Leaderboard:
     def predictions_csv(self) -> str:
         """`predictions` as CSV text that is safe to open in a spreadsheet."""
         return format_frame(self.predictions, "csv")
+
+    def versus(self, first: str, second: str, table: str | None = None) -> pd.DataFrame:
+        """The AUC of one entry minus that of another, on the same subjects and folds.
+
+        The interval and the test are for one pair that was chosen beforehand. They do not allow for other entries.
+
+        Parameters
+        ----------
+        first, second : str
+            Each is an entry's name, or its model's if only one entry has that model.
+        table : str, optional
+            A dataset's name or a table's title. By default, every table that holds both.
+
+        Returns
+        -------
+        DataFrame
+            A row for each table: `dataset`, `plan`, `first`, `second`, the `difference`, its 95% interval from
+            `low` to `high`, the two-sided `p`, the number of `repeats` that both have, and a `verdict`.
+
+        Examples
+        --------
+        >>> board = pdbench.compare("oxford", ["logistic", "knn"], ["standard"], verbose=False)
+        >>> row = board.versus("logistic", "knn").iloc[0]
+        >>> bool(row["low"] < row["difference"] < row["high"])
+        True
+        """
+        if not self:
+            raise InputError(EMPTY)
+        return versus(_choose(self.rankings, table), first, second)
 
     def plot(
         self, kind: str = "intervals", table: str | None = None, entries: Sequence[str] | None = None

@@ -17,7 +17,7 @@ from pdbench.report.standings import standings
 from pdbench.report.templates import asset, render
 from pdbench.version import __version__
 
-_BESIDE_AUC = ("balanced_accuracy", "sensitivity", "specificity", "accuracy", "brier", "fit_seconds")
+_BESIDE_AUC = ("sensitivity", "specificity", "balanced_accuracy", "accuracy", "brier", "fit_seconds")
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,17 @@ _BIAS_CORRECTION = """@article{tsamardinos2018,
   doi = {10.1007/s10994-018-5714-4}
 }"""
 
+_PERMUTATIONS = """@book{westfall1993,
+  author = {Westfall, Peter H. and Young, S. Stanley},
+  title = {Resampling-Based Multiple Testing}, publisher = {Wiley}, address = {New York}, year = {1993}
+}"""
+_CHECKLIST = """@article{collins2024,
+  author = {Collins, Gary S. and Moons, Karel G. M. and Dhiman, Paula and others},
+  title = {{TRIPOD+AI} statement: updated guidance for reporting clinical prediction models that use regression or
+           machine learning methods},
+  journal = {BMJ}, volume = {385}, pages = {e078378}, year = {2024}, doi = {10.1136/bmj-2023-078378}
+}"""
+
 
 def bibtex(rankings: Sequence[Ranking], audits: Sequence[AuditRecord]) -> str:
     """Each source once. A paper that pdbench does not know is given as its text, in a note."""
@@ -59,6 +70,10 @@ def bibtex(rankings: Sequence[Ranking], audits: Sequence[AuditRecord]) -> str:
             cited |= {part.paper for part in (*entry.steps, entry.model)}
         if ranking.comparison.winner and len(ranking.voice) + len(ranking.others) > 1:
             found.append(_BIAS_CORRECTION)
+        if ranking.scores["permutations"].any():
+            found.append(_PERMUTATIONS)
+        if ranking.folds:
+            found.append(_CHECKLIST)
     found += [_PAPERS[paper] for paper in sorted(cited & _PAPERS.keys())]
     for number, paper in enumerate(sorted(cited - {"", *_PAPERS}), start=1):
         # BibTeX counts braces even after a backslash.

@@ -1,20 +1,24 @@
 """The leaderboard in words: which columns a table shows, and what is said around it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import pandas as pd
 
 from pdbench.errors import counted, listed
 from pdbench.output.sheet import Column, Sheet, brief, metric_name
+from pdbench.ranking.reading import is_clear_finding
 from pdbench.ranking.table import Ranking
 from pdbench.report.columns import failures, grouped, intervals, p_column, score_column
 from pdbench.report.superseded import superseded_notes
 
-_MARKS = {"=": "cannot be told from the best", "?": "cannot be told from chance"}
+_BESIDE_AUC = ("sensitivity", "specificity", "balanced_accuracy", "accuracy")
+_OPTIONAL = ("balanced_accuracy", "accuracy")
+_UNCLEAR, _WEAK = "unclear", "weakly"
 _MOST_WARNINGS = 5
 
 
-def standings(ranking: Ranking, metrics: Sequence[str] = ("balanced_accuracy", "accuracy")) -> Sheet:
+def standings(ranking: Ranking, metrics: Sequence[str] = _BESIDE_AUC) -> Sheet:
     """One table's headline figures, with `metrics` beside the AUC."""
     table = ranking.table[ranking.table["status"] == "ok"]
     ranked = len(table) > 0
@@ -46,11 +50,12 @@ def _columns(ranking: Ranking, table: pd.DataFrame, metrics: Sequence[str]) -> l
         score_column(table, first),
         Column("95% interval", intervals(table, first), short="95%\ninterval"),
     ]
-    if any(marks := _marks(table)):
-        columns.append(Column("Ties", marks, numeric=False))
+    columns += [column for column in _findings(ranking, table) if any(column.cells)]
     beside = [*(metrics if ranking.has_both_classes else ()), "recording_accuracy", ranking.sort]
     columns += [
-        score_column(table, name) for name in dict.fromkeys(beside) if name not in (first, "auc", "entry")
+        replace(score_column(table, name), optional=name in _OPTIONAL and name != ranking.sort)
+        for name in dict.fromkeys(beside)
+        if name not in (first, "auc", "entry")
     ]
     if table["p_permutation"].notna().any():
         columns.append(p_column("Permutation p", table["p_permutation"], "Perm.\np"))
@@ -59,26 +64,37 @@ def _columns(ranking: Ranking, table: pd.DataFrame, metrics: Sequence[str]) -> l
     return columns
 
 
-def _marks(table: pd.DataFrame) -> list[str]:
-    tied, better = table["tied_with_best"].fillna(False), table["beats_chance"].fillna(True)
+def _findings(ranking: Ranking, table: pd.DataFrame) -> list[Column]:
+    """The tests' answers in words. A cell is empty where there is no test."""
+    chance, best = [], []
+    for row in table.to_dict("records"):
+        beats = None if row["role"] == "chance" else row["beats_chance"]
+        chance.append("yes" if is_clear_finding(row) else {True: _WEAK, False: _UNCLEAR, None: ""}[beats])
+        leads = [row["entry"]] == ranking.voice[:1] and row["tied_with_best"]
+        best.append("best" if leads else {True: _UNCLEAR, False: "worse", None: ""}[row["tied_with_best"]])
     return [
-        f"{'=' if is_tied else ' '} {' ' if is_better else '?'}".rstrip()
-        for is_tied, is_better in zip(tied, better, strict=True)
+        Column("Above chance", chance, numeric=False, short="Above\nchance"),
+        Column("Against best", best, numeric=False, short="Against\nbest"),
     ]
 
 
 def _legend(ranking: Ranking, table: pd.DataFrame) -> list[str]:
-    used = "".join(_marks(table))
-    marks = "; ".join(f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used)
-    lines = [f"Ties: {marks}."] if marks else []
-    if marks and len(ranking.voice) + len(ranking.others) > 1:
-        lines.append("Ties allow for the number of entries tried; an interval is for one entry alone.")
+    used = {cell for column in _findings(ranking, table) for cell in column.cells}
+    lines = []
+    if _UNCLEAR in used:
+        lines.append("Unclear: these subjects do not show a difference. That is no proof that there is none.")
+    if _WEAK in used:
+        lines.append("Weakly: it passes the one-sided test, but its two-sided interval still includes 0.5.")
+    if used != {""} and len(ranking.voice) + len(ranking.others) > 1:
+        lines.append("The tests allow for the number of models tried; an interval is for one model alone.")
+        if ranking.primary:
+            lines.append(f"{ranking.primary} was named beforehand, so it is tested first.")
     if sizes := feature_set_sizes(ranking):
         lines.append(f"Features: {listed((f'{name} ({size:,})' for name, size in sizes.items()), most=12)}.")
     lines.append("Figures are per subject, except accuracy per recording (rec. acc.) as in papers.")
     if ranking.sort != "auc":
         lines.append(
-            f"Sorted by {metric_name(ranking.sort)}; ties and the verdict go by "
+            f"Sorted by {metric_name(ranking.sort)}; the tests and the verdict go by "
             f"{metric_name(ranking.headline)}."
         )
     return lines
@@ -96,6 +112,10 @@ def notes(ranking: Ranking) -> list[str]:
     lines += superseded_notes(ranking) + _cohort_notes(ranking)
     if unfinished := list(table["entry"][table["status"] == "unfinished"]):
         lines.append(f"Unfinished, so not ranked: {listed(unfinished)}. Run the recipe again to resume.")
+    if late := [name for name in ranking.voice if ranking.entries[name].named_primary == "after"]:
+        lines.append(
+            f"Named primary only after results were stored, so tested like the others: {listed(late)}."
+        )
     if most := most_recordings(ranking):
         lines.append(
             f"One class has more recordings, so each subject's figure counts at most {most}, drawn at random."

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from pdbench.stats.permutations import permutation_p
 from pdbench.stats.roles import role_of_name
-from pdbench.stats.significance import permutation_p
 
 _SHUFFLES = 9999
 
@@ -29,7 +29,7 @@ class AcrossDatasets:
     @property
     def verdict(self) -> str:
         """What the ranks show, in plain sentences."""
-        from pdbench.ranking.verdict import across_verdict
+        from pdbench.ranking.across_verdict import across_verdict
 
         return across_verdict(self)
 

@@ -12,8 +12,9 @@ from pdbench.stats.concordance import aucs
 from pdbench.stats.designs import Design, as_design
 from pdbench.stats.intervals import estimates
 from pdbench.stats.metrics import ESTIMATES, METRICS, row_scores
+from pdbench.stats.permutations import corrected_p, permutation_p
 from pdbench.stats.predictions import Predictions
-from pdbench.stats.significance import ALPHA, p_values, permutation_p, strongest
+from pdbench.stats.significance import ALPHA, p_values, strongest
 from pdbench.stats.subjects import Panel, comparable
 from pdbench.stats.winner import Attempt, Objection, Winner, corrected_auc, objection
 
@@ -100,7 +101,7 @@ def compare(
     order = ranking(panel, columns)
     leader = next((int(index) for index in order if panel.candidates[index]), None)
     columns |= p_values(panel, leader, len(others), runs)
-    columns |= _recording_scores(cohort, entries, panel) | _permutation_tests(entries, panel)
+    columns |= _recording_scores(cohort, entries, panel) | _permutation_tests(entries, panel, len(others))
     columns["auc_pooled"] = panel.mean(aucs(panel.label, panel.probability))
 
     # The majority baseline is chance itself, so it takes no test.
@@ -152,12 +153,18 @@ def _recording_scores(
     return {f"recording_{name}": panel.mean(np.concatenate([row[name] for row in rows])) for name in METRICS}
 
 
-def _permutation_tests(entries: Mapping[str, Predictions], panel: Panel) -> dict[str, np.ndarray]:
+def _permutation_tests(
+    entries: Mapping[str, Predictions], panel: Panel, others: int
+) -> dict[str, np.ndarray]:
+    """A baseline is tested by itself, and the candidates as one family."""
     permuted = [np.asarray(entries[name].permuted_aucs, dtype=float) for name in panel.names]
     first = np.lexsort((panel.repeat, panel.entry))[np.cumsum(panel.repeats) - panel.repeats]
     # Scored just as the refits were: pooled under leave-one-subject-out, the majority baseline included.
     real = aucs(panel.label, *comparable(panel.design, panel.probability[first], panel.fold[first]))
+    p = np.array(list(map(permutation_p, real, permuted)))
+    family = np.flatnonzero(panel.candidates)
+    p[family] = corrected_p(real[family], [permuted[entry] for entry in family], others)
     return {
-        "p_permutation": np.array([permutation_p(*pair) for pair in zip(real, permuted, strict=True)]),
+        "p_permutation": p,
         "permutations": np.array([np.count_nonzero(~np.isnan(values)) for values in permuted]),
     }

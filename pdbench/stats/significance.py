@@ -59,7 +59,9 @@ def paired(panel: Panel, other: int) -> Paired:
     # Cross-validation often lands far below 0.5 on a model that knows nothing. Beating that shows nothing.
     ours, theirs = np.maximum(ours, 0.5), np.maximum(theirs, 0.5)
     variance = 2 * c * auc_variance((ours + theirs) / 2, *panel.class_sizes) * (1 - _trusted(rho, panel))
-    return Paired(gain, np.sqrt(variance + 1e-6), np.where(ours == theirs, 0, ratio(ours - theirs, np.sqrt(variance))))
+    return Paired(
+        gain, np.sqrt(variance + 1e-6), np.where(ours == theirs, 0, ratio(ours - theirs, np.sqrt(variance)))
+    )
 
 
 def _trusted(rho: np.ndarray, panel: Panel) -> np.ndarray:
@@ -104,11 +106,3 @@ def p_values(panel: Panel, leader: int | None, others: int = 0, runs: int = 1) -
         # The leader has already been tested against each baseline, in a family that covers its being picked.
         p_best[majority], p_best[covariates] = p_chance[leader], p_covariates[leader]
     return {"p_chance": p_chance, "p_best": p_best, "p_covariates": p_covariates}
-
-
-def permutation_p(real: float, permuted: np.ndarray) -> float:
-    """The share of shuffles that score at least `real`, which counts as one of them. NaN without any."""
-    permuted = permuted[~np.isnan(permuted)]
-    if np.isnan(real) or not permuted.size:
-        return math.nan
-    return float((1 + np.sum(permuted >= real - 1e-12)) / (1 + permuted.size))

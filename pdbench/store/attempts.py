@@ -45,6 +45,7 @@ def attempt_records(
                 auc=attempt.auc,
                 influence=attempt.influence.tolist(),
                 instability=None if math.isnan(attempt.instability) else attempt.instability,
+                primary=entry.named_primary == "before",
             )
             yield entry, record
 

@@ -30,7 +30,7 @@ class Store:
         """Every table with its entries. The folds of superseded entries are read only if asked for."""
         tables = [self.with_entries(table, superseded) for table in self.empty_tables()]
         for table in tables:
-            table.attempts = self._attempts(table)
+            table.attempts = self.attempts(table)
         share_attempts(tables)
         return tables
 
@@ -130,7 +130,7 @@ class Store:
         for other in alike:
             self.record_attempts(other, self._entry_folders(other))
         if self.root:
-            table.attempts = [attempt for other in alike for attempt in self._attempts(other)]
+            table.attempts = [attempt for other in alike for attempt in self.attempts(other)]
         return [other for other in others if self._entry_folders(other)]
 
     def superseded_by(self, table: TableRecord) -> list[str]:
@@ -156,17 +156,25 @@ class Store:
         self._write(layout.audit_file(audit), audit)
 
     def _write_entry(self, table: TableRecord, entry: EntryRecord) -> None:
-        """Keep what earlier runs finished. Fewer permutations are the first of more, so the longer list stays."""
+        """Keep what earlier runs finished, and their primary entry if this run names none.
+
+        Fewer permutations are the first of more, so the longer list stays.
+        """
         path = layout.entry_folder(table, entry) / _ENTRY
         if earlier := self._earlier(path, EntryRecord):
             entry.permuted_aucs = max(entry.permuted_aucs, earlier.permuted_aucs, key=len)
             entry.finished |= earlier.finished
+            if earlier.named_primary == "before" and all(
+                other.named_primary == "no" for other in table.entries
+            ):
+                entry.named_primary = "before"
         self._write(path, entry)
 
     def _entry_folders(self, table: TableRecord) -> list[Path]:
         return [path.parent for path in self._glob(layout.table_folder(table), f"*/{_ENTRY}")]
 
-    def _attempts(self, table: TableRecord) -> list[AttemptRecord]:
+    def attempts(self, table: TableRecord) -> list[AttemptRecord]:
+        """Those that were recorded in this table."""
         return self._read_all(layout.table_folder(table) / "attempts", f"*{SUFFIX}", AttemptRecord)
 
     def _folds(self, folder: Path) -> dict[str, FoldResult]:

@@ -80,6 +80,8 @@ class EntryRecord(BaseModel):
     features: list[str] = []
     """The columns of those sets. Both are empty for an entry that reads all of the data's features."""
     imported: ImportRecord | None = None
+    named_primary: Literal["no", "before", "after"] = "no"
+    """Whether a recipe named it `primary`, and if so, before or after any result on these people was stored."""
     steps: list[ComponentRecord]
     model: ComponentRecord
     recipe_name: str
@@ -200,6 +202,8 @@ class AttemptRecord(BaseModel):
     influence: list[float]
     """This and `instability` are as in `stats.Attempt`, with the subjects in the order of their ids."""
     instability: float | None
+    primary: bool = False
+    """Whether it was named primary in time."""
 
 
 class TableRecord(BaseModel):

@@ -1,0 +1,84 @@
+"""How the predictions were scored and tested, and with which software."""
+
+from collections.abc import Iterable
+
+from pdbench.errors import counted, joined
+from pdbench.ranking.table import Ranking
+from pdbench.report.columns import grouped
+from pdbench.report.sentences.wording import has_unseen_work, span
+from pdbench.report.standings import most_recordings
+from pdbench.stats.significance import run_factor
+
+
+def scores(ranking: Ranking) -> Iterable[str]:
+    averaged = ", and scores were averaged over repeats" if ranking.scores["repeats"].max() > 1 else ""
+    yield f"A subject's probability was the mean over their recordings{averaged}."
+    if most := most_recordings(ranking):
+        yield (
+            f"As one class had more recordings, that mean used at most {counted(most, 'recording')} of each subject, "
+            "drawn at random in each repeat."
+        )
+    if not ranking.has_both_classes:
+        yield f"With one class there is no AUC, so pipelines were ranked by {ranking.headline}."
+    else:
+        pair = "-".join(map(ranking.target.noun, (1, 0)))
+        if ranking.design.pairs_within_folds:
+            pairs = f"over {pair} pairs from the same test fold"
+        elif ranking.design.pools_fits:
+            pairs = "pooled over all fits, which biases it down"
+        else:
+            pairs = f"over all {pair} pairs"
+        yield f"Pipelines were ranked by the area under the ROC curve (AUC), {pairs}."
+    widened = (
+        ", widened for the variance that training adds in cross-validation"
+        if ranking.design.cross_validated
+        else ""
+    )
+    yield f"Uncertainty is given as 95% score intervals that count subjects{widened}."
+
+
+def tests(ranking: Ranking) -> Iterable[str]:
+    table = ranking.scores.loc[ranking.voice]
+    if ranking.primary:
+        yield (
+            f"The primary pipeline, {ranking.primary}, was named before the results folder held any result on these "
+            "subjects."
+        )
+    if table["p_chance"].notna().any():
+        against = "chance and against the covariates" if table["p_covariates"].notna().any() else "chance"
+        yield f"Each AUC was tested against {against} (one-sided, at the 5% level), with Holm's correction."
+    if table["p_best"].notna().sum() > 1:
+        yield (
+            "Paired tests against the leading entry were Bonferroni-corrected for all ordered pairs of "
+            "entries."
+        )
+    if len(table) and ranking.others:
+        yield (
+            f"The corrections also counted {counted(len(ranking.others), 'other setting')} (of parameters, "
+            "features, folds or seed) that the results folder recorded as tried on the same subjects."
+        )
+        if ranking.runs > 1:
+            yield (
+                f"As the settings were tried in {ranking.runs} separate runs, the p-values for beating a baseline "
+                f"were further multiplied by {run_factor(ranking.runs)}."
+            )
+    if ranking.comparison.winner and (tried := len(table) + len(ranking.others)) > 1:
+        yield (
+            f"The leader's AUC was corrected for its selection among {tried} by a variant of bootstrap bias "
+            "correction (Tsamardinos et al. 2018)."
+        )
+    if shuffles := [count for count in table["permutations"] if count]:
+        yield (
+            f"For {counted(len(shuffles), 'pipeline')}, a permutation test refitted the first repeat "
+            "on "
+            f"{span(shuffles, 'shuffle')} of the labels among subjects, with sequential stopping once its "
+            "answer was clear; its p-values were corrected over all pipelines by the step-down maximum statistic "
+            "(Westfall and Young 1993)."
+        )
+
+
+def software(ranking: Ranking) -> Iterable[str]:
+    entries = [ranking.entries[name] for name in ranking.folds]
+    found = grouped((version, library) for entry in entries for library, version in entry.versions.items())
+    if used := [f"{library} {' or '.join(versions)}" for library, versions in found.items()]:
+        yield f"The software {'included' if has_unseen_work(ranking) else 'was'} {joined(used)}."
