@@ -27,6 +27,7 @@ recordings:
     url: https://ndownloader.figshare.com/files/41836713
     sha256: 268ade90f609d51d0e083ad717dbca72fc0f8aeee18ba7b7e61ff92c3eccc9b7
 floored: [Age]
+classes: [control, patient]
 read:
   sheet: Parselmouth
   file_column: Sample ID

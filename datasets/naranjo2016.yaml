@@ -19,6 +19,7 @@ file: naranjo2016/ReplicatedAcousticFeatures-ParkinsonDatabase.csv
 download:
   url: https://archive.ics.uci.edu/static/public/489/parkinson+dataset+with+replicated+acoustic+features.zip
   sha256: 78e41352e0dcab340d5ab3f45ce6b40b805de4c6105ecbecce35b082ef800f91
+classes: [control, patient]
 read: {label: Status, subject: ID, covariates: [Gender]}
 dropped:
   Recording: It only counts each subject's three recordings.

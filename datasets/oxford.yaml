@@ -17,4 +17,5 @@ notes:
   - With 8 controls, more than 8 folds leave a test fold with one class.
   - The bundled table has the publisher's values and order; a subject column replaces the recording's name.
 file: oxford.csv
+classes: [control, patient]
 read: {label: status, subject: subject}

@@ -20,6 +20,7 @@ file: sakar2013/train_data.txt
 download:
   url: https://archive.ics.uci.edu/static/public/301/parkinson+speech+dataset+with+multiple+types+of+sound+recordings.zip
   sha256: eb1cec4315f2b35b89aed015ee867eefa60d7b71aa333fb694b377f54137b84c
+classes: [control, patient]
 read:
   label: class
   subject: subject

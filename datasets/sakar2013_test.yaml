@@ -19,6 +19,7 @@ file: sakar2013/test_data.txt
 download:
   url: https://archive.ics.uci.edu/static/public/301/parkinson+speech+dataset+with+multiple+types+of+sound+recordings.zip
   sha256: bd358e986f4fdef4d0d8486cce2c6a24157a1bcd27195de868a86a08f18db015
+classes: [control, patient]
 read:
   label: class
   subject: subject

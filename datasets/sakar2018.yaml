@@ -19,4 +19,14 @@ file: sakar2018/pd_speech_features.csv
 download:
   url: https://archive.ics.uci.edu/static/public/470/parkinson+s+disease+classification.zip
   sha256: 9495d1100beaa24005ea951d4b6588186091de4c21cc45009b027f38f699b8ab
+classes: [control, patient]
 read: {header: 2, label: class, subject: id, covariates: [gender]}
+feature_sets:  # the families in the file's first header row
+  baseline: [PPE, DFA, RPDE, '*Pulses', '*Jitter', '*Shimmer', '*Harmonicity']
+  intensity: ['*Intensity']
+  formants: [f1, f2, f3, f4]
+  bandwidth: [b1, b2, b3, b4]
+  vocal_fold: [GQ_*, GNE_*, VFER_*, IMF_*]
+  mfcc: [mean_*, std_*]
+  wavelet: [Ea, Ea2, Ed_*, Ed2_*, det_*, app_*]
+  tqwt: [tqwt_*]

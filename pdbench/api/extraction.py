@@ -35,6 +35,10 @@ def extract(
     path, target = expanded(folder), None if output is None else expanded(output)
     with about(folder):
         source = Source.checked(settings)
+        if unused := [name for name in ("where", "only", "feature_sets") if getattr(source, name)]:
+            raise InputError(
+                f"`{unused[0]}` applies when the table is loaded; all is extracted. Leave it out here."
+            )
         if not os.path.isdir(path):  # noqa: PTH112 (it never raises)
             raise InputError("it is not a folder. Give the folder that holds the recordings.")
         found = open_folder(path, source)

@@ -29,7 +29,7 @@ class Device(StrEnum):
 FormatOption = Annotated[Format, Option("--format", help="How to print.", case_sensitive=False)]
 Results = Annotated[Path, Option("--results", metavar="DIR", help="The results folder.", file_okay=False)]
 OnlyDataset = Annotated[str | None, Option("--dataset", metavar="NAME", help="Only this dataset's results.")]
-All = Annotated[bool, Option("--all", help="SupersededResult results too.")]
+All = Annotated[bool, Option("--all", help="Superseded results too.")]
 OtherDataset = Annotated[str | None, Option("--dataset", metavar="NAME", help="Use this dataset instead.")]
 Overrides = Annotated[
     list[str] | None,
@@ -37,7 +37,9 @@ Overrides = Annotated[
 ]
 Label = Annotated[str | None, Option("--label", metavar="COLUMN", help="Your file's label column.")]
 Subject = Annotated[str | None, Option("--subject", metavar="COLUMN", help="Its subject column, or none.")]
-Positive = Annotated[str | None, Option("--positive", metavar="LABEL", help="The label of Parkinson's.")]
+Positive = Annotated[
+    str | None, Option("--positive", metavar="LABEL", help="The label to detect, such as PD.")
+]
 Settings = Annotated[
     list[str] | None,
     Option(
@@ -67,19 +69,19 @@ def file_settings(
     given = {"label": label, "subject": subject, "positive": positive} | assignments(texts)
     for stray in (key for key in given if key not in Source.model_fields):
         raise InputError(f"--set: {unknown('setting', stray, Source.model_fields)}")
-    for key in ("covariates", "drop", "keep"):
+    for key in ("covariates", "only", "drop", "keep", "join"):
         if isinstance(value := given.get(key), str):
             given[key] = [name.strip() for name in value.split(",")]
     return {key: value for key, value in given.items() if value is not None}
 
 
-def emit(result: Any, kind: Format) -> None:
+def emit(result: Any, output_format: Format) -> None:
     """Print a leaderboard or an audit."""
-    if kind is Format.table:
+    if output_format is Format.table:
         result.print()
     else:
-        write(result.format(kind.value))
-        if kind in (Format.csv, Format.json):
+        write(result.format(output_format.value))
+        if output_format in (Format.csv, Format.json):
             say(NOTICE)
 
 

@@ -6,12 +6,13 @@ from pdbench.data.description import Description, describe
 from pdbench.data.external import load_test
 from pdbench.data.loading import load
 from pdbench.data.reader import read_text_table
-from pdbench.data.source import Source
+from pdbench.data.source import Join, Source
 
 __all__ = [
     "Dataset",
     "DatasetCard",
     "Description",
+    "Join",
     "Source",
     "card",
     "dataset_names",

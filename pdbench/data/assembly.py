@@ -1,63 +1,51 @@
-"""Give each column of a table its role, and build the Dataset."""
+"""Build the Dataset from a table, and run the guards on it."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
-from dataclasses import replace
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
-from pdbench.data import limits
+from pdbench.data import feature_sets, limits
 from pdbench.data.cells import Reading, key, looks_numeric, text, texts
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import find_faults
 from pdbench.data.guards.columns import suspect_columns
 from pdbench.data.guards.names import is_demographic
+from pdbench.data.header import is_unnamed
 from pdbench.data.labels import read_labels
 from pdbench.data.per_person import spread
+from pdbench.data.roles import find_roles
 from pdbench.data.source import Source
 from pdbench.data.subjects import read_subjects
-from pdbench.data.table import Table, is_unnamed
+from pdbench.data.subset import select_rows
+from pdbench.data.table import Table
 from pdbench.errors import InputError, listed
+from pdbench.targets import Target
 
 
-def missing_settings(source: Source) -> list[str]:
-    """What must still be said before a table can be loaded."""
-    needs = []
-    if source.label is None:
-        needs.append("Set `label` to the column that holds the diagnosis.")
-    if source.subject is None:
-        needs.append(
-            "Set `subject` to the column that says who is speaking, or to 'none' if every row is a "
-            "different person."
-        )
-    return needs
+@dataclass(frozen=True)
+class Known:
+    """What pdbench knows of a public dataset, or of a table that it extracted."""
+
+    not_voice: Container[str] = ()
+    """The keys of the columns that describe the person or the recording."""
+    feature_sets: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """They apply unless the settings name others."""
+    target: Target | None = None
 
 
 def assemble(
-    table: Table, source: Source, name: str, features: Sequence[str] | None, not_voice: Container[str]
+    table: Table, source: Source, name: str, features: Sequence[str] | None, known: Known
 ) -> tuple[Dataset, list[str]]:
-    """The dataset, and the findings that should stop it from being used. A test set names its `features`.
-
-    `not_voice` holds the keys of the columns that are known to describe the person or the recording.
-    """
-    if source.label is None or source.subject is None:
-        raise InputError(f"{' '.join(missing_settings(source))} The columns are: {listed(table.frame, 30)}.")
-    label = table.find(source.label, "label")
-    subject = None if source.subject_column is None else table.find(source.subject_column, "subject")
-    covariates = list(dict.fromkeys(table.find(column, "covariates") for column in source.covariates))
-    dropped = {table.find(column, "drop") for column in source.drop}
-    kept = {table.find(column, "keep") for column in source.keep}
-    if label == subject:
-        raise InputError(f"column {label!r} is both `label` and `subject`. Name a different column for each.")
-    if clash := [column for column in covariates if column in {label, subject, *dropped}]:
-        raise InputError(f"column {clash[0]!r} is a covariate and has another role too. Give it one.")
-
-    taken = {label, subject, *covariates, *dropped}
-    free = [column for column in table.frame.columns if column not in taken]
+    """The dataset, and the findings that should stop it from being used. A test set names its `features`."""
+    roles = find_roles(table, source)
+    label, subject, kept, free = roles.label, roles.subject, roles.kept, roles.candidates
     if subject is not None:
         table = spread(table, source, label, subject, free)
-    y = read_labels(table, label, source, one_class=features is not None)
+    table, subset = select_rows(table, source.where)
+    y, target = read_labels(table, label, source, one_class=features is not None)
     subjects = read_subjects(table, subject, source, y)
     if (y < 0).any():
         table, y, subjects = table.take(y >= 0), y[y >= 0], subjects[y >= 0]
@@ -73,19 +61,29 @@ def assemble(
         X=_matrix(table, readings),
         y=y,
         subjects=subjects,
-        covariates=pd.DataFrame({column: _covariate(table, column) for column in covariates}),
+        covariates=pd.DataFrame({column: _covariate(table, column) for column in roles.covariates}),
         rows=table.rows,
         source=source,
+        target=known.target or target,
+        subset=subset,
     )
     if not dataset.features and not findings:
-        raise InputError("no column is left to be a feature. Check `drop` and `covariates`.")
+        raise InputError(f"no column is left to be a feature. {_where_features_may_be(table)}")
+    if not source.feature_sets:
+        dataset = replace(dataset, feature_sets=feature_sets.available(known.feature_sets, dataset.features))
+    elif not findings:  # a column of text would be reported as an unknown feature
+        dataset = replace(dataset, feature_sets=feature_sets.resolve(source.feature_sets, dataset.features))
     suspects: dict[str, str] = {}
     if features is None and dataset.features:  # nothing learns from a test set, so its columns cannot leak
         suspects = suspect_columns(dataset, table.notes)
         personal = [
             column
             for column in dataset.features
-            if (column in kept if column in suspects else key(column) in not_voice or is_demographic(column))
+            if (
+                column in kept
+                if column in suspects
+                else key(column) in known.not_voice or is_demographic(column)
+            )
         ]
         dataset = _also_covariates(dataset, personal, table.notes)
     refused = [column for column in suspects if column not in kept]
@@ -95,12 +93,24 @@ def assemble(
     ]
     # Such a column would make the people of one class look alike.
     checked = _also_covariates(dataset, refused, [])
-    findings += find_faults(checked, table, {label, *kept}, scored_only=features is not None)
+    # A column that holds the label in a part of each value may hold an id in another.
+    unchecked = kept if source.label_pattern else {label, *kept}
+    findings += find_faults(checked, table, unchecked, scored_only=features is not None)
     if dataset.missing:
         table.notes.append(
             f"{dataset.missing:,} feature values are missing; each training fold imputes them."
         )
     return replace(dataset, notes=tuple(table.notes)), findings
+
+
+def _where_features_may_be(table: Table) -> str:
+    if not table.other_sheets:
+        return "Check `drop` and `covariates`. If the features are in another file, add it to `join`."
+    return (
+        f"If the features are on another sheet ({listed(map(repr, table.other_sheets))}), add it with "
+        f"`join: [{{sheet: {table.other_sheets[0]}, by: row}}]` to match line by line, or with a column as `by`. "
+        "Otherwise check `drop` and `covariates`."
+    )
 
 
 def _also_covariates(dataset: Dataset, features: list[str], notes: list[str]) -> Dataset:
@@ -135,8 +145,11 @@ def _features(table: Table, columns: list[str]) -> tuple[dict[str, np.ndarray], 
     """The columns of numbers, and a finding for each other kind."""
     numbers: dict[str, np.ndarray] = {}
     others: dict[str, list[str]] = {"empty": [], "text": [], "dates": [], "unnamed": []}
+    percentages = []
     for column in columns:
         reading = table.read(column)
+        if reading.percent:
+            percentages.append(repr(column))
         if reading.kind == "numbers" and not is_unnamed(column):
             numbers[column] = _checked(table, column, reading)
         elif reading.stray is not None:
@@ -145,6 +158,8 @@ def _features(table: Table, columns: list[str]) -> tuple[dict[str, np.ndarray], 
             )
         else:
             others["empty" if reading.kind == "empty" else "unnamed"].append(repr(column))
+    if percentages:
+        table.notes.append(f"Read without the percent sign, so that 0.4% is 0.4: {listed(percentages)}.")
     if empty := others.pop("empty"):
         table.notes.append(f"Left out for having no value in any row: {listed(empty)}.")
     fixes = {
@@ -152,7 +167,7 @@ def _features(table: Table, columns: list[str]) -> tuple[dict[str, np.ndarray], 
         "dates": "Dates and times cannot be features: {}. Add each to `drop`.",
         "unnamed": "A column with no name holds values: {}. Name it in the file, or add it to `drop`.",
     }
-    return numbers, [fixes[kind].format(listed(found)) for kind, found in others.items() if found]
+    return numbers, [fixes[content].format(listed(found)) for content, found in others.items() if found]
 
 
 def _cell(table: Table, column: str, position: int) -> str:
@@ -189,7 +204,7 @@ def _matrix(table: Table, columns: dict[str, np.ndarray]) -> np.ndarray:
 
 def _covariate(table: Table, column: str) -> pd.Series:
     reading = table.read(column)
-    if reading.kind in ("numbers", "empty"):
+    if reading.kind in ("numbers", "empty") and not reading.percent:
         _refuse_too_large(table, column, reading.values)
         return pd.Series(_checked(table, column, reading) + 0.0)
     cells = pd.Series(texts(table.frame[column]), dtype=str)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from pdbench.data.source import Source
 from pdbench.errors import InputError, unknown
 from pdbench.runtime.shipped import DATASETS
+from pdbench.targets import TARGETS, Target
 
 
 class Download(BaseModel):
@@ -39,12 +40,23 @@ class DatasetCard(BaseModel):
     floored: tuple[str, ...] = ()
     """The manifest's columns to round down."""
     read: Source
+    classes: tuple[str, ...] = ("control", "patient")
+    """What results call each class, the negative one first."""
+    feature_sets: dict[str, tuple[str, ...]] = {}
+    """Named groups of features, by name or wildcard."""
     dropped: dict[str, str] = {}
     """The columns that are not features, and why."""
 
     def credit(self) -> dict[str, Any]:
         """What a report shows, as plain JSON data."""
-        return self.model_dump(mode="json", exclude={"file", "download", "recordings", "floored", "read"})
+        reading = {"file", "download", "recordings", "floored", "read", "classes", "feature_sets"}
+        return self.model_dump(mode="json", exclude=reading)
+
+    @property
+    def target(self) -> Target:
+        """The usual names are left to the target, which can also put them in the plural."""
+        target = TARGETS[self.read.target]
+        return target() if self.classes == target.default_classes else target(self.classes)
 
 
 def dataset_names() -> list[str]:

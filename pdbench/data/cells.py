@@ -22,6 +22,7 @@ TRUTH = {"true": 1.0, "false": 0.0}
 _NUMBER = re.compile(r"[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|inf|infinity)", re.ASCII)
 _DATE = re.compile(r"\d{1,4}[-/.](\d{1,2}|[a-z]{3})[-/.]\d{1,4}([ t]\d.*)?|\d\d?:\d\d(:\d\d)?", re.IGNORECASE)
 _UNCLEAR = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_PERCENTAGE = re.compile("[^%]+%")
 _INVISIBLE = re.compile("[\ufeff\u200b]")
 
 Kind = Literal["numbers", "text", "dates", "empty"]
@@ -67,6 +68,14 @@ def looks_numeric(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell.lower().replace(",", ".")))
 
 
+def meaning(cell: str) -> str:
+    """One spelling for `PD` and ` pd`, and one for 1, 1.0 and TRUE."""
+    spelled = key(cell)
+    if looks_numeric(spelled):
+        return key(float(spelled.replace(",", ".")))
+    return key(TRUTH.get(spelled, spelled))
+
+
 def decimal_mark(cells: Iterable[object], otherwise: str = ".") -> str:
     """The mark that most of the numbers use. 1,234 shows nothing, as it may be a thousand and more."""
     commas = 0
@@ -85,6 +94,8 @@ class Reading:
     kind: Kind
     stray: int | None = None
     """The position of the first cell that is neither a number nor missing."""
+    percent: bool = False
+    """Whether every number had a percent sign. 0.4% is read as 0.4."""
 
 
 @dataclass(frozen=True)
@@ -163,6 +174,8 @@ class Notation:
         stray = np.array([number is None for number in numbers], dtype=bool)[codes]
         if not stray.any():
             return self._numbers(values, column.name)
+        if np.isnan(values).all() and (percentages := self._read_percentages(column, codes, cells)):
+            return percentages
         first = int(stray.argmax())
         cell = cells[codes[first]]
         if looks_numeric(text(cell)) or np.isfinite(values).sum() >= stray.sum():
@@ -171,6 +184,13 @@ class Notation:
             text(cell)
         )
         return Reading(values, "dates" if dated else "text", first)
+
+    def _read_percentages(self, column: pd.Series, codes: np.ndarray, cells: list[object]) -> Reading | None:
+        if not all(_PERCENTAGE.fullmatch(text(cell)) or self.is_missing(cell) for cell in cells):
+            return None
+        numbers = np.array([text(cell).removesuffix("%") for cell in cells], dtype=object)
+        reading = self._read_cells(pd.Series(numbers[codes], name=column.name))
+        return replace(reading, percent=True) if reading.kind == "numbers" else None
 
 
 def _code(spelling: str) -> float | None:

@@ -6,6 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -14,12 +15,15 @@ import pandas as pd
 
 from pdbench.data import limits
 from pdbench.data.cells import MISSING, decimal_mark, key, looks_numeric, text
+from pdbench.data.header import HEAD_ROWS, find_header
 from pdbench.data.source import Source
-from pdbench.data.table import HEAD_ROWS, Table, blank, find_header, tidy
+from pdbench.data.table import Table, blank
+from pdbench.data.tidying import tidy
 from pdbench.errors import InputError
 
 # Where two split the rows equally well the earlier wins: a comma may be decimal, a space padding.
 _SEPARATORS = "\t;|, "
+ARFF_FIX = "Save it as CSV: openSMILE writes that with -csvoutput, and Weka under Save."
 _SAMPLE_CELLS = 20_000
 _QUOTING = 'Check the separators and quotation marks (") there.'
 # Spellings that pandas handles itself; any other is caught, more slowly, by `Notation.read`.
@@ -42,16 +46,20 @@ def read_delimited(path: Path, source: Source, as_text: bool) -> Table:
 
 def _read(path: Path, source: Source, as_text: bool) -> Table:
     lines = _head(path, source.encoding)
+    if not (source.columns or source.header) and any(line.lower().startswith("@relation") for line in lines):
+        raise InputError(f"it is an ARFF file, which pdbench does not read. {ARFF_FIX}")
     wanted = {key(name) for name in source.text_columns}
     separator = source.separator or _separator(lines, {name for name in wanted if not looks_numeric(name)})
     head = [[text(cell) for cell in row] for row in _split(lines, separator)]
     if head and head[0] and head[0][0].lower().startswith("sep="):
         head[0] = []
     limits.check_shape(0, max(map(len, head), default=0))
-    names, start = find_header(head, source)
+    header = find_header(head, source)
+    names, start = header.names, header.start
     body = [row for row in head[start:] if any(row)]
     if not source.columns and _has_row_names(names, body):
-        names.insert(0, "")
+        names = ["", *names]
+        header = replace(header, names=names, rows=())
     width = max(len(row) for row in (*head[start:], names))
     if source.columns and body and len(names) > len(body[0]):
         raise InputError(f"`columns` has {len(names)} names for {len(body[0])} columns. List one for each.")
@@ -81,7 +89,7 @@ def _read(path: Path, source: Source, as_text: bool) -> Table:
             compression=None,
         )
     frame.index = pd.RangeIndex(start + 1, start + 1 + len(frame))
-    table = tidy(frame, names, source, decimal)
+    table = tidy(frame, header, source, decimal)
     # pandas pads a short row, which would put values under the wrong names. Padding shows in the last column.
     last = max((at for at, name in enumerate(names) if name), default=0)
     if len(suspects := table.frame.index[blank(frame[last].loc[table.frame.index])]):

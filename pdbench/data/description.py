@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pdbench.data.assembly import missing_settings
 from pdbench.data.cells import text, texts
 from pdbench.data.dataset import Dataset
 from pdbench.data.loading import Loadable, one_class, renamed, request
 from pdbench.data.reader import about
+from pdbench.data.roles import missing_settings
 from pdbench.data.table import Table
 
-_CLASSES = {1: "Parkinson's", 0: "control"}
 _MOST_CATEGORIES = 12
 
 
@@ -45,9 +44,13 @@ def _of_dataset(dataset: Dataset, findings: list[str]) -> Description:
     card = dataset.card
     facts = {
         "Description": card.get("description"),
+        "Subset": dataset.subset,
         "Recordings": f"{len(dataset.y):,}",
         "Subjects": f"{len(dataset.subject_ids):,}",
         "Features": f"{len(dataset.features):,}",
+        "Feature sets": ", ".join(
+            f"{name} ({len(members):,})" for name, members in dataset.feature_sets.items()
+        ),
         "Missing values": f"{dataset.missing:,}",
         "Dropped": " ".join(f"{column}: {why}" for column, why in card.get("dropped", {}).items()),
         "Notes": " ".join(card.get("notes", ())),
@@ -91,19 +94,25 @@ def _columns(table: Table) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def _class_names(dataset: Dataset) -> dict[int, str]:
+    """By label, the positive class first."""
+    names = dataset.target.classes or ("control", "Parkinson's")
+    return dict(reversed(list(enumerate(names))))
+
+
 def _classes(dataset: Dataset) -> pd.DataFrame:
     sizes = np.bincount(dataset.subject_index)
     rows = []
-    for y, name in _CLASSES.items():
-        own = sizes[dataset.subject_labels == y]
-        each = " to ".join(map(str, sorted({own.min(), own.max()}))) if len(own) else ""
-        rows.append({"class": name, "subjects": len(own), "recordings": own.sum(), "per subject": each})
+    for y, name in _class_names(dataset).items():
+        takes = sizes[dataset.subject_labels == y]
+        each = " to ".join(map(str, sorted({takes.min(), takes.max()}))) if len(takes) else ""
+        rows.append({"class": name, "subjects": len(takes), "recordings": takes.sum(), "per subject": each})
     return pd.DataFrame(rows)
 
 
 def _missing(dataset: Dataset) -> pd.DataFrame:
     blank = np.isnan(dataset.X)
-    counts = {name: blank[dataset.y == y].sum(axis=0) for y, name in _CLASSES.items()}
+    counts = {name: blank[dataset.y == y].sum(axis=0) for y, name in _class_names(dataset).items()}
     return pd.DataFrame({"feature": dataset.features, **counts})[blank.any(axis=0)].reset_index(drop=True)
 
 
@@ -114,18 +123,25 @@ def _covariates(dataset: Dataset) -> pd.DataFrame:
         column = dataset.covariates[name]
         measured = column.dtype.kind == "f" and column.nunique() > 2
         grouped = column.groupby(dataset.subject_index)
-        own = grouped.mean() if measured else grouped.first()
-        classes = {label: own[dataset.subject_labels == y] for y, label in _CLASSES.items()}
+        per_subject = grouped.mean() if measured else grouped.first()
+        classes = {
+            label: per_subject[dataset.subject_labels == y] for y, label in _class_names(dataset).items()
+        }
         if measured:
             rows.append(
-                {"covariate": name} | {label: _mean(part.dropna()) for label, part in classes.items()}
+                {"covariate": name} | {label: _mean(in_class.dropna()) for label, in_class in classes.items()}
             )
         else:
-            for value in sorted(own.value_counts().index[:_MOST_CATEGORIES]):
-                counts = {label: f"{(part == value).sum()} of {len(part)}" for label, part in classes.items()}
+            for value in sorted(per_subject.value_counts().index[:_MOST_CATEGORIES]):
+                counts = {
+                    label: f"{(in_class == value).sum()} of {len(in_class)}"
+                    for label, in_class in classes.items()
+                }
                 rows.append({"covariate": f"{name} = {text(value)}"} | counts)
-        if own.isna().any():
-            counts = {label: f"{part.isna().sum()} of {len(part)}" for label, part in classes.items()}
+        if per_subject.isna().any():
+            counts = {
+                label: f"{in_class.isna().sum()} of {len(in_class)}" for label, in_class in classes.items()
+            }
             rows.append({"covariate": f"{name} is missing"} | counts)
     return pd.DataFrame(rows)
 

@@ -30,8 +30,8 @@ def _sha256(content: bytes) -> str:
 def locate(file: str, download: Download, digest: Callable[[bytes], str] = _sha256) -> Path:
     """The checked copy of FOLDER/FILE: from `PDBENCH_DATA`, from the cache, or else from the publisher."""
     cached = cache_folder() / file
-    own = os.environ.get("PDBENCH_DATA")
-    places = [expanded(own) / file, cached] if own else [cached]
+    data_folder = os.environ.get("PDBENCH_DATA")
+    places = [expanded(data_folder) / file, cached] if data_folder else [cached]
     get = f"Get {download.url} and put it at"
     if download.url.lower().endswith(_ARCHIVES):
         get = f"Get {download.url}, unpack {cached.name} from it and put that at"
@@ -50,7 +50,7 @@ def locate(file: str, download: Download, digest: Callable[[bytes], str] = _sha2
     except (OSError, InputError) as error:
         raise InputError(
             f"the download failed: {_cause(error)}. {get} {places[0]}"
-            + ("." if own else f", or at {file} in a folder that PDBENCH_DATA names.")
+            + ("." if data_folder else f", or at {file} in a folder that PDBENCH_DATA names.")
         ) from None
     return cached
 

@@ -10,7 +10,7 @@ from pdbench.data.assembly import match_features
 from pdbench.data.cells import Notation, key
 from pdbench.data.dataset import Dataset
 from pdbench.data.extracted import stamp
-from pdbench.data.guards.copies import copied_rows
+from pdbench.data.guards.copies import copied_in_any_set
 from pdbench.data.guards.likeness import of_test_subjects
 from pdbench.data.guards.near_copies import near_copies
 from pdbench.data.loading import Loadable, refuse, renamed, request
@@ -73,12 +73,14 @@ def _independent(test: Dataset, training: Dataset) -> Dataset:
         )
     size = len(training.y)
     is_test = np.arange(size + len(test.y)) >= size
-    if copies := copied_rows(np.concatenate([training.X, test.X]), is_test):
-        own, theirs = test.subjects[copies[0][-1] - size], training.subjects[copies[0][0]]
+    test = replace(test, feature_sets=training.feature_sets, target=training.target)
+    copies, in_set = copied_in_any_set(np.concatenate([training.X, test.X]), is_test, training)
+    if copies:
+        subject, theirs = test.subjects[copies[0][-1] - size], training.subjects[copies[0][0]]
         count = sum(int(is_test[rows].sum()) for rows in copies)
         raise InputError(
-            f"{count} of its recordings are also in the training data, {training.name}: the first is of "
-            f"{own!r} here and of {theirs!r} there. Remove those subjects from one of the two."
+            f"{count} of its recordings are also in the training data, {training.name}{in_set}: the first is of "
+            f"{subject!r} here and of {theirs!r} there. Remove those subjects from one of the two."
         )
     if near := near_copies(test, training):
         row, theirs = near.pairs[0]
@@ -109,12 +111,14 @@ def _independent(test: Dataset, training: Dataset) -> Dataset:
 
 def _with_covariates(test: Dataset, training: Dataset) -> Dataset:
     """The training data's covariates, under its names and in its spelling of each category."""
-    own = {key(name): test.covariates[name].reset_index(drop=True) for name in test.covariates.columns}
+    test_columns = {
+        key(name): test.covariates[name].reset_index(drop=True) for name in test.covariates.columns
+    }
     both = training.covariates.columns.intersection(pd.Index(test.features))
-    own |= {key(name): pd.Series(test.X[:, test.features.index(name)]) for name in both}
+    test_columns |= {key(name): pd.Series(test.X[:, test.features.index(name)]) for name in both}
     columns = {}
     for name in training.covariates.columns:
-        theirs, column = training.covariates[name], own.get(key(name))
+        theirs, column = training.covariates[name], test_columns.get(key(name))
         if column is None or (column.dtype.kind == "f") != (theirs.dtype.kind == "f"):
             note = (
                 f"Covariates are not scored on the test data, as it has no {name!r} like the training data's."

@@ -22,6 +22,7 @@ VOICED = "voiced_s"
 """How long the voice lasts. It only serves to find short takes, and a table may lack it."""
 MEASURED = (*PROPERTIES, VOICED, *MEASURES)
 EXTRACTOR = "extractor"
+FEATURE_SETS = {"praat": tuple(MEASURES)}
 _MAKER = "pdbench"
 SIGN = f"{_MAKER} version="
 _STAMP = re.compile(
@@ -71,14 +72,19 @@ def with_defaults(table: Table, source: Source) -> Source:
 
 
 def with_roles(table: Table, source: Source, trained_on: Sequence[str]) -> Source:
-    """The measures are the features, and no other column is, unless it is in `keep` or was `trained_on`."""
+    """The measures are the features. Another column is one if `keep` or `only` names it, or it was `trained_on`."""
     _refuse_short(table, lengths_in(table)[:, 0])
     given = {key(name) for name in (*source.text_columns, *source.drop, *source.covariates)}
-    own = [name for name in (*PROPERTIES, EXTRACTOR) if table.match(name)]
-    features = {key(name) for name in (*MEASURES, *source.keep, *trained_on)} - {FILE, *own}
-    covariates = [name for name in own if name != EXTRACTOR and name not in given]
+    recorded = [name for name in (*PROPERTIES, EXTRACTOR) if table.match(name)]
+    features = {key(name) for name in (*MEASURES, *source.keep, *source.only, *trained_on)} - {
+        FILE,
+        *recorded,
+    }
+    covariates = [name for name in recorded if name != EXTRACTOR and name not in given]
     unused = [name for name in table.frame.columns if key(name) not in {*given, *features, *covariates}]
-    if others := [name for name in unused if key(name) not in (FILE, VOICED, EXTRACTOR)]:
+    expected = {FILE, VOICED, EXTRACTOR, *map(key, source.where)}
+    expected.update(key(name) for pattern in source.drop for name in table.find_all(pattern, "drop"))
+    if others := [name for name in unused if key(name) not in expected]:
         table.notes.append(
             f"Not used, as they are not voice measures: {listed(map(repr, others))}. "
             "List them under `covariates`, or under `keep` to make them features."
@@ -86,7 +92,7 @@ def with_roles(table: Table, source: Source, trained_on: Sequence[str]) -> Sourc
     changes = {
         "covariates": (*source.covariates, *covariates),
         "drop": (*source.drop, *unused),
-        "keep": (*source.keep, *own),
+        "keep": (*source.keep, *recorded),
     }
     return source.model_copy(update=changes)
 

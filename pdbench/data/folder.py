@@ -17,12 +17,16 @@ from pdbench.data import extracted, limits
 from pdbench.data.cards import DatasetCard
 from pdbench.data.cells import Notation, key
 from pdbench.data.download import cache_folder, locate, locate_recordings
-from pdbench.data.manifest import find_recordings, from_manifest, from_pattern
+from pdbench.data.joining import join_all
+from pdbench.data.manifest import find_recordings, from_manifest, from_pattern, plain_cells
 from pdbench.data.reader import about, read_table
 from pdbench.data.source import Source
 from pdbench.data.table import Table
 from pdbench.errors import InputError, counted, listed
 from pdbench.runtime.paths import expanded
+
+Frames = Mapping[str, pd.DataFrame]
+"""The DataFrames that stand for paths under `join`."""
 
 
 @dataclass(eq=False)
@@ -90,7 +94,7 @@ class Folder:
                 "per file, and `label` and `subject` to its columns; or set `pattern`, as in "
                 f"'(?P<label>PD|HC)/(?P<subject>[^_]+)'. The columns so far: {listed(listing.frame, 30)}."
             )
-        for setting, column in (("label", source.label), ("subject", source.subject_column)):
+        for setting, column in (("label", source.label_column), ("subject", source.subject_column)):
             if column is not None:
                 listing.find(column, setting)
         table = self.measure(plots=True)
@@ -100,17 +104,17 @@ class Folder:
         return table
 
 
-def open_folder(path: Path, source: Source) -> Folder:
+def open_folder(path: Path, source: Source, frames: Frames | None = None) -> Folder:
     """A user's folder."""
     require_extra()
     recordings, failed = find_recordings(path)
     manifest = None if source.manifest is None else manifest_path(path, source.manifest)
     return _described(
-        Folder(recordings, source, pd.DataFrame(index=list(recordings)), failed), manifest, path
+        Folder(recordings, source, pd.DataFrame(index=list(recordings)), failed), manifest, path, frames
     )
 
 
-def open_public(card: DatasetCard, source: Source) -> Folder:
+def open_public(card: DatasetCard, source: Source, frames: Frames | None = None) -> Folder:
     """A public dataset's archives of recordings. The card's table is their manifest."""
     require_extra()
     assert card.download
@@ -118,7 +122,7 @@ def open_public(card: DatasetCard, source: Source) -> Folder:
     for file, download in card.recordings.items():
         recordings.update(locate_recordings(file, download))
     folder = Folder(recordings, source, pd.DataFrame(index=sorted(recordings)))
-    folder = _described(folder, manifest, manifest.parent)
+    folder = _described(folder, manifest, manifest.parent, frames)
     for column in card.floored:
         folder.known[column] = np.floor(folder.known[column].astype(float))
     return folder
@@ -136,7 +140,7 @@ def manifest_path(folder: Path, manifest: str) -> Path:
     return next(iter(found.values()))
 
 
-def _described(folder: Folder, manifest: Path | None, path: Path) -> Folder:
+def _described(folder: Folder, manifest: Path | None, path: Path, frames: Frames | None) -> Folder:
     source = folder.source
     if manifest:
         with about(manifest.name):
@@ -146,15 +150,35 @@ def _described(folder: Folder, manifest: Path | None, path: Path) -> Folder:
     if source.pattern:
         groups = from_pattern(folder.known.index, source.pattern, folder.failed)
         folder.known = pd.concat([folder.known.loc[groups.index], groups], axis=1)
+    _refuse_repeated_columns(folder)
+    if source.join:
+        folder.known = _joined(folder, manifest, frames or {})
+        _refuse_repeated_columns(folder)
+    return folder
+
+
+def _joined(folder: Folder, manifest: Path | None, frames: Frames) -> pd.DataFrame:
+    if any(join.is_by_row for join in folder.source.join):
+        raise InputError(
+            "`join`: recordings are in no order, so `by: row` cannot match them. Set `by` to a column."
+        )
+    listing = folder.listing()
+    source = extracted.with_defaults(listing, folder.source)
+    table = join_all(listing, source, manifest, frames, as_text=True)
+    return folder.known.assign(**{name: plain_cells(table, name, source) for name in table.origins})
+
+
+def _refuse_repeated_columns(folder: Folder) -> None:
     names = Counter(map(key, [extracted.FILE, *folder.known, *extracted.MEASURED, extracted.EXTRACTOR]))
     if twice := [name for name, count in names.items() if count > 1]:
         raise InputError(
             f"the table would have two columns named {listed(map(repr, twice))}. "
             "Rename the manifest's column, or the pattern's group."
         )
-    return folder
 
 
 def _lines(failed: Mapping[str, str], most: int = 20) -> str:
     lines = [f"- {name}: {cause}" for name, cause in sorted(failed.items())]
-    return "\n".join(lines[:most] + [f"and {len(lines) - most} more."] * (len(lines) > most))
+    if len(lines) > most:
+        lines[most:] = [f"and {len(lines) - most} more."]
+    return "\n".join(lines)

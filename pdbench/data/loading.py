@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +10,18 @@ import numpy as np
 import pandas as pd
 
 from pdbench.audio import MEASURES
-from pdbench.data import extracted
-from pdbench.data.assembly import assemble
+from pdbench.data import extracted, feature_sets
+from pdbench.data.assembly import Known, assemble
 from pdbench.data.cards import DatasetCard, card, dataset_names
 from pdbench.data.cells import key
 from pdbench.data.dataset import Dataset
 from pdbench.data.download import locate
+from pdbench.data.guards import copies
+from pdbench.data.joining import join_all
 from pdbench.data.reader import about, read_table
-from pdbench.data.source import Source
+from pdbench.data.source import Source, with_join_paths
 from pdbench.data.table import Table
-from pdbench.errors import InputError, unknown
+from pdbench.errors import InputError, listed, unknown
 from pdbench.runtime.paths import expanded
 from pdbench.runtime.shipped import DATASETS
 
@@ -36,6 +38,8 @@ class Request:
     name: str
     given: Path | pd.DataFrame | DatasetCard
     source: Source
+    frames: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    """The DataFrames that were given under `join`, by the path that stands for each in `source`."""
 
     @property
     def has_recordings(self) -> bool:
@@ -50,45 +54,65 @@ class Request:
     def read(self) -> Table:
         given = self.given
         if self.has_recordings:
-            from pdbench.data.folder import open_folder, open_public  # which tables need not wait for
+            from pdbench.data.folder import open_folder, open_public  # a table does not need these imports
 
             if isinstance(given, DatasetCard):
-                return open_public(given, self.source).for_dataset()
-            return open_folder(Path(str(given)), self.source).for_dataset()
+                return open_public(given, self.source, self.frames).for_dataset()
+            return open_folder(Path(str(given)), self.source, self.frames).for_dataset()
         stray = [name for name in self.source.model_dump(exclude_defaults=True) if name in _FOR_FOLDERS]
         if stray and (not isinstance(given, Path) or os.path.exists(given)):  # noqa: PTH110
             raise InputError(f"`{stray[0]}` is for a folder of recordings, and this is a table. Remove it.")
         if isinstance(given, DatasetCard):
             given = locate(given.file, given.download) if given.download else DATASETS / given.file
         table = read_table(given, self.source)
-        source = self.source_for(table)
-        # Once the subject's column is known, it is read as text, so that 007 does not become 7.
-        return table if source == self.source else read_table(given, source)
+        if (source := self.source_for(table)) != self.source:
+            # Once the subject's column is known, it is read as text, so that 007 does not become 7.
+            table = read_table(given, source)
+        return join_all(table, source, given if isinstance(given, Path) else None, self.frames)
 
     def assemble(self, table: Table, features: Sequence[str] | None = None) -> tuple[Dataset, list[str]]:
         source, extraction = self.source_for(table), extracted.extraction_of(table)
-        not_voice: set[str] = set()
+        known = _known_of(self.given, source) if isinstance(self.given, DatasetCard) else Known()
         if extraction:
             source = extracted.with_roles(table, source, features or ())
             not_voice = set(map(key, table.frame.columns)) - set(MEASURES)
-        elif isinstance(self.given, DatasetCard):
-            not_voice = set(map(key, (*self.given.read.covariates, *self.given.dropped)))
-        dataset, findings = assemble(table, source, self.name, features, not_voice)
-        recordings = None if table.recordings is None else table.recordings[dataset.source_rows]
-        lengths = extracted.lengths_in(table)[dataset.source_rows] if extraction else None
-        credit = self.given.credit() if isinstance(self.given, DatasetCard) else {"title": self.name}
+            known = replace(known, not_voice=not_voice, feature_sets=extracted.FEATURE_SETS)
+        dataset, findings = assemble(table, source, self.name, features, known)
         return replace(
-            dataset, card=credit, recordings=recordings, lengths=lengths, extraction=extraction
+            dataset,
+            card=self.given.credit() if isinstance(self.given, DatasetCard) else {"title": self.name},
+            recordings=None if table.recordings is None else table.recordings[dataset.source_rows],
+            lengths=extracted.lengths_in(table)[dataset.source_rows] if extraction else None,
+            extraction=extraction,
+            file=self.given.resolve() if isinstance(self.given, Path) else None,
         ), findings
+
+
+def _known_of(public: DatasetCard, source: Source) -> Known:
+    """The card's names for the classes hold only while the settings define the classes as the card does."""
+    same_classes = all(
+        key(getattr(source, setting)) == key(getattr(public.read, setting))
+        for setting in ("label", "positive", "negative")
+    )
+    not_voice = set(map(key, (*public.read.covariates, *public.dropped)))
+    return Known(not_voice, public.feature_sets, public.target if same_classes else None)
 
 
 def request(given: Loadable, settings: Mapping[str, Any]) -> Request:
     """Check the settings and work out what they refer to, without reading anything."""
     if isinstance(given, Source):
         return request(None, {**given.model_dump(exclude_defaults=True), **settings})
-    source = Source.checked(settings)
+    frames: dict[str, pd.DataFrame] = {}
+
+    def as_path(joined: Any) -> Any:
+        if not isinstance(joined, pd.DataFrame):
+            return joined
+        frames[name := f"DataFrame {len(frames) + 1}"] = joined
+        return name
+
+    source = Source.checked(with_join_paths(settings, as_path))
     if isinstance(given, pd.DataFrame):
-        return Request(source.name or "the DataFrame", source.name or "data", given, source)
+        return Request(source.name or "the DataFrame", source.name or "data", given, source, frames)
     given = source.path if given is None else given
     if given is None and source.name in dataset_names():
         given = source.name
@@ -96,11 +120,11 @@ def request(given: Loadable, settings: Mapping[str, Any]) -> Request:
         got = "Set `path`." if given is None else f"This is a {type(given).__name__}."
         raise InputError(f"a dataset is a name, the path of a file or a DataFrame. {got}")
     if isinstance(given, str) and given in dataset_names():
-        return Request(given, source.name or given, card(given), _with_card(card(given), source))
+        return Request(given, source.name or given, card(given), _with_card(card(given), source), frames)
     path = expanded(given)
     if str(given).replace("_", "").replace("-", "").isalnum() and not os.path.exists(path):  # noqa: PTH110
         raise InputError(f"{unknown('dataset', given, dataset_names())} Or give the path of a file.")
-    return Request(os.fspath(given), source.name or path.stem or path.resolve().name, path, source)
+    return Request(os.fspath(given), source.name or path.stem or path.resolve().name, path, source, frames)
 
 
 def _with_card(public: DatasetCard, source: Source) -> Source:
@@ -115,13 +139,20 @@ def _with_card(public: DatasetCard, source: Source) -> Source:
 
 
 def renamed(dataset: Dataset, settings: Mapping[str, Any]) -> Dataset:
-    """A Dataset has been read already, so `name` is the only setting that can still apply."""
+    """A Dataset has been read already, so `name` and `feature_sets` are the only settings that can still apply."""
     given = Source.checked(settings).model_dump(exclude_defaults=True)
-    name = given.pop("name", None)
+    name, patterns = given.pop("name", None), given.pop("feature_sets", None)
     if given:
         raise InputError(
             f"{dataset.name} is loaded already, so `{next(iter(given))}` cannot apply. Load it anew."
         )
+    if patterns:
+        with about(dataset.name):
+            source = dataset.source.model_copy(update={"feature_sets": patterns})
+            dataset = replace(
+                dataset, source=source, feature_sets=feature_sets.resolve(patterns, dataset.features)
+            )
+            refuse(copies(dataset, lambda rows: f"recordings {listed(dataset.source_rows[rows])}"))
     return dataset if name is None else replace(dataset, name=name)
 
 
@@ -138,20 +169,114 @@ def one_class(dataset: Dataset) -> list[str]:
     """A finding if there is nothing to tell apart."""
     if len(np.unique(dataset.y)) == 2:
         return []
+    settings = "`label`, `positive` and `where`" if dataset.subset else "`label` and `positive`"
     return [
-        f"Every subject is a {'patient' if dataset.y[0] else 'control'}, so nothing can be trained on it. "
-        "Check `label` and `positive`, or use it as a recipe's `test`."
+        f"There are only {dataset.target.plural(dataset.y[0])}, so nothing can be trained on it. "
+        f"Check {settings}, or use it as a recipe's `test`."
     ]
 
 
 def load(source: Loadable = None, **settings: Any) -> Dataset:
-    """Read and check a public dataset (by name), a file, a DataFrame or a folder of recordings.
+    """Read and check a dataset.
 
-    The settings are the fields of `Source`; your own table needs at least `label` and `subject`.
-    Raises InputError for anything that could be misread or would make scores wrong.
+    Your own table needs at least `label` and `subject`. Column names and labels match whatever their case and
+    spacing. A setting that takes a list also takes a single value.
 
+    Parameters
+    ----------
+    source : str, path, DataFrame or Dataset
+        The name of a public dataset; a table (CSV or other text, xlsx, xls, Parquet, SPSS or Stata); or a folder
+        of recordings.
+    **settings
+        Any of the following.
+
+    Other Parameters
+    ----------------
+    label : str or dict
+        The column with the diagnosis, or a part of one: ``{"column": "file", "pattern": "(PD|HC)"}``.
+    subject : str or dict
+        The column that says who speaks, a part of one as for `label`, or "none" if every row is another person.
+    positive, negative : list
+        The labels of the class to detect, and of the other. With both, rows with any other label are left out.
+        0/1 and true/false need neither.
+    target : {"binary"}
+        The kind of label.
+    only : list of str
+        The feature columns, by name or with the wildcards `*` and `?`. By default, all that have no other role.
+    drop : list of str
+        Columns to leave out, by name or wildcard.
+    covariates : list of str
+        Columns such as age and sex. They are not features; a baseline shows what they score alone.
+    feature_sets : dict
+        Named groups of features, by name or wildcard: ``{"jitter": ["Jitter*"]}``.
+    where : dict
+        The rows to use: ``{"sex": "F", "group": ["PD", "HC"], "age": {"min": 50}}``.
+    join : list of path, DataFrame or dict
+        More tables, whose columns are added. A dict has `path` or `sheet`, and may have `by` (columns, or "row"
+        for line by line; by default the subject's column), `partial`, and the settings `sheet` to `columns` below.
+    keep : list of str
+        Columns to accept, whatever a guard finds in them.
+    missing : list
+        More spellings of a missing value, such as -999. "pitch=0" holds for one column.
+    distinct_subjects : bool, default False
+        Whether you know that subjects who sound alike are different people.
+    subject_prefix : str
+        Text to put before every id.
+    name : str
+        What results call the dataset. By default, the file's name.
+    path : str or path
+        The same as `source`, as a recipe writes it.
+    sheet : str
+        A workbook's sheet.
+    encoding : str, default "utf-8"
+        The encoding of a text file.
+    separator, decimal, thousands : str
+        The marks of a file that is ambiguous.
+    header : int
+        The row with the column names, from 1. Of two such rows, the lower.
+    columns : list of str
+        The names, for a file with no header.
+    manifest : str or path
+        For a folder: a table with a row for each recording.
+    file_column : str
+        The manifest's column that names the recordings.
+    pattern : str
+        For a folder: a regular expression for a recording's path. Each named group becomes a column.
+    sample_rate : int
+        For a folder: the rate in Hz at which all recordings are measured. By default, the lowest among them.
+    pitch_floor, pitch_ceiling : float
+        For a folder: the range in Hz in which the pitch is sought.
+    cache : bool, default False
+        For a folder: whether to keep each recording's measures in the user's cache.
+    jobs : int
+        For a folder: how many processes measure. By default, one for each core.
+
+    Returns
+    -------
+    Dataset
+        Its `notes` say what was left out, and how many values are missing.
+
+    Raises
+    ------
+    InputError
+        For anything that could be misread or would make scores wrong. The message names the fix.
+
+    Examples
+    --------
     >>> load("oxford")
     <Dataset oxford: 195 recordings of 32 subjects (24 positive), 22 features>
+    >>> table = pd.DataFrame(
+    ...     {
+    ...         "file": ["PD_01.wav", "PD_02.wav", "HC_03.wav", "HC_04.wav", "HC_05.wav"],
+    ...         "age": [61, 70, 66, 58, 43],
+    ...         "jitter_local": [0.61, 0.38, 0.42, 0.29, 0.33],
+    ...         "jitter_rap": [0.31, 0.17, 0.22, 0.12, 0.19],
+    ...     }
+    ... )
+    >>> label = {"column": "file", "pattern": "(PD|HC)"}
+    >>> data = load(table, label=label, positive="PD", subject="file", only="jitter*", where={"age": {"min": 50}})
+    >>> data.features, data.target.classes, data.subset
+    (('jitter_local', 'jitter_rap'), ('HC', 'PD'), 'age 50 or more')
     """
     if isinstance(source, Dataset):
         return renamed(source, settings)

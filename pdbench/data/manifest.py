@@ -96,7 +96,9 @@ def from_manifest(
         )
     # Our own column of paths replaces the manifest's, if it has the same name.
     kept = [name for name in manifest.frame.columns if not (name == column and key(name) == FILE)]
-    frame = pd.DataFrame({name: _plain(manifest, name, source) for name in kept}, range(len(manifest.frame)))
+    frame = pd.DataFrame(
+        {name: plain_cells(manifest, name, source) for name in kept}, range(len(manifest.frame))
+    )
     return frame.iloc[list(rows.values())].set_axis(list(rows)).sort_index()
 
 
@@ -129,7 +131,7 @@ def _file_column(manifest: Table, finder: _Finder, source: Source) -> str:
     if source.file_column:
         return manifest.find(source.file_column, "file_column")
     found = {name: list(map(finder.find, texts(manifest.frame[name]))) for name in manifest.frame.columns}
-    counts = {name: len({file for files in own for file in files}) for name, own in found.items()}
+    counts = {name: len({file for files in by_row for file in files}) for name, by_row in found.items()}
     named = [name for name, count in counts.items() if count and _FILE_COLUMN.fullmatch(key(name))]
     most = max(counts[name] for name in named or counts)
     best = [name for name in named or counts if counts[name] == most]
@@ -140,11 +142,11 @@ def _file_column(manifest: Table, finder: _Finder, source: Source) -> str:
     return best[0]
 
 
-def _plain(manifest: Table, column: str, source: Source) -> list[str]:
+def plain_cells(manifest: Table, column: str, source: Source) -> list[str]:
     """A column's cells as they are spelled, but for numbers with a comma, which take the measures' notation."""
     cells, reading = list(texts(manifest.frame[column])), manifest.read(column)
     marked = source.thousands or any("," in cell for cell in cells)
-    numeric = reading.kind == "numbers" and reading.stray is None
+    numeric = reading.kind == "numbers" and reading.stray is None and not reading.percent
     if marked and numeric and key(column) not in map(key, source.text_columns):
         return [text(value) for value in reading.values]
     return cells

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pdbench.data.cells import texts
-from pdbench.data.source import Source, SubjectPattern
-from pdbench.data.subjects import parts
-from pdbench.data.table import Table, blank
+from pdbench.data.source import Source
+from pdbench.data.table import Table, blank, extract
 from pdbench.errors import counted, listed
 
 
@@ -20,9 +19,7 @@ def spread(table: Table, source: Source, label: str, subject: str, features: lis
     labelled = ~blank(table.frame[label])
     if labelled.all():
         return table
-    ids = texts(table.frame[subject])
-    if isinstance(source.subject, SubjectPattern):
-        ids = parts(ids, source.subject.pattern)
+    ids = extract(texts(table.frame[subject]), source.subject_pattern)
     # Per row: the person's last row with a label, or else their next.
     places = pd.Series(np.arange(len(ids))).where(labelled)
     origin = places.groupby(ids).ffill().groupby(ids).bfill()
@@ -30,10 +27,12 @@ def spread(table: Table, source: Source, label: str, subject: str, features: lis
     if not filled.any():
         return table
     empty = {name: blank(column) for name, column in table.frame.items()}
-    copied = [str(name) for name, own in empty.items() if own[filled].all() and not own[labelled].all()]
+    copied = [
+        str(name) for name, blanks in empty.items() if blanks[filled].all() and not blanks[labelled].all()
+    ]
     measured = [empty[name] for name in features if name not in copied]
     # A column such as a visit's number may be filled in every row.
-    rows_apart = 2 * sum(own[labelled].all() for own in measured) > len(measured)
+    rows_apart = 2 * sum(blanks[labelled].all() for blanks in measured) > len(measured)
     if not rows_apart and not pd.Index(ids[labelled]).is_unique:
         return table
     rows = np.where(filled, origin, np.arange(len(ids))).astype(int)

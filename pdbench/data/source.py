@@ -2,10 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+import pandas as pd
 from pydantic import (
     BaseModel,
     BeforeValidator,
@@ -17,7 +19,8 @@ from pydantic import (
 )
 
 from pdbench.audio import Extractor
-from pdbench.errors import InputError, unknown
+from pdbench.errors import InputError, listed, unknown
+from pdbench.targets import TARGETS
 
 
 def _text(value: object) -> object:
@@ -44,8 +47,8 @@ Text = Annotated[str, BeforeValidator(_text)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_several)]
 
 
-class SubjectPattern(BaseModel):
-    """The subject is part of a column's value: the pattern's first group, or else all that it matches."""
+class ColumnPattern(BaseModel):
+    """Part of a column's value: the pattern's first group, or else all that it matches."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -58,31 +61,31 @@ class SubjectPattern(BaseModel):
         return _compiled(pattern).pattern
 
 
-class Source(BaseModel):
-    """How to read a table. Column names and label values match whatever their case and spacing."""
+class Range(BaseModel):
+    """The numbers from `min` to `max`, both included."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    min: float | None = None
+    max: float | None = None
+
+    @model_validator(mode="after")
+    def _is_range(self) -> Self:
+        if self.min is None and self.max is None:
+            raise ValueError("give `min`, `max` or both.")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise ValueError(f"`min` is {self.min:g}, which is above `max`.")
+        return self
+
+
+Condition = Range | tuple[str, ...]
+
+
+class Layout(BaseModel):
+    """How one file is written."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    path: Text | None = None
-    name: Text | None = None
-    """What results call the dataset; by default the file's name without its ending."""
-    label: Text | None = None
-    subject: Text | SubjectPattern | None = None
-    """A column, a part of one, or "none" when every row is a different person."""
-    subject_prefix: Text = ""
-    """Put before every id, to tell apart two files that number different people alike."""
-    positive: Texts = ()
-    """The label value, or values, of Parkinson's."""
-    negative: Texts = ()
-    """The label values of the controls. Rows with any other label are left out."""
-    drop: Texts = ()
-    keep: Texts = ()
-    """Columns that are as they are on purpose, whatever a guard finds in them."""
-    covariates: Texts = ()
-    missing: Texts = ()
-    """More spellings of a missing value, such as -999; or `pitch=0` for a number in one column only."""
-    distinct_subjects: bool = False
-    """You know that the subjects are different people, although some of them sound alike."""
     sheet: Text | None = None
     encoding: str = "utf-8"
     separator: Annotated[str, Field(min_length=1, max_length=1)] | None = None
@@ -92,6 +95,115 @@ class Source(BaseModel):
     """The line or sheet row that holds the column names, from 1."""
     columns: Texts = ()
     """Names for the columns of a file that has no header."""
+
+    @field_validator("encoding")
+    @classmethod
+    def _is_encoding(cls, name: str) -> str:
+        try:
+            "a".encode(name)
+        except LookupError:
+            raise ValueError(f"unknown encoding {name!r}. Usual ones are utf-8, cp1252 and utf-16.") from None
+        return name
+
+    @field_validator("separator")
+    @classmethod
+    def _separates(cls, mark: str | None) -> str | None:
+        if mark and (not mark.isascii() or mark in '"\r\n\0'):
+            raise ValueError(f"{mark!r} cannot separate columns. Usual ones are ',', ';' and a tab.")
+        return mark
+
+    @model_validator(mode="before")
+    @classmethod
+    def _marks(cls, settings: Any) -> Any:
+        if isinstance(settings, Mapping) and settings.get("thousands") in (".", ","):
+            decimal = "," if settings["thousands"] == "." else "."
+            if settings.get("decimal") not in (None, decimal):
+                raise InputError("`decimal` and `thousands` are the same mark. Change one.")
+            return {**settings, "decimal": decimal}
+        return settings
+
+
+class Join(Layout):
+    """Another table, whose columns are added to the first table's rows."""
+
+    path: Text | None = None
+    """By default the first table's own workbook."""
+    by: Texts = ()
+    """The columns to match on, or "row" to match line by line. By default the subject's column."""
+    partial: bool = False
+    """Whether rows of the first table may have no row in this one."""
+
+    @model_validator(mode="after")
+    def _names_a_table(self) -> Self:
+        if self.path is None and self.sheet is None:
+            raise ValueError("give the other table's `path`, or its `sheet` in the same workbook.")
+        return self
+
+    @property
+    def is_by_row(self) -> bool:
+        return [name.casefold() for name in self.by] == ["row"]
+
+    @property
+    def title(self) -> str:
+        """How messages and notes refer to it. It names no folder, since notes are stored with results."""
+        sheet = "" if self.sheet is None else f"sheet {self.sheet!r}"
+        return f"{PurePath(self.path or '').name} {sheet}".strip()
+
+
+def with_join_paths(settings: Mapping[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
+    """Unchecked settings, with `change` applied to each path or DataFrame under `join`.
+
+    >>> with_join_paths({"join": ["a.csv", {"sheet": "B"}]}, str.upper)
+    {'join': [{'path': 'A.CSV'}, {'sheet': 'B'}]}
+    """
+    if not (joins := _joins(settings.get("join"))):
+        return dict(settings)
+    for join in joins:
+        if isinstance(join.get("path"), str | os.PathLike | pd.DataFrame):
+            join["path"] = change(join["path"])
+    return {**settings, "join": joins}
+
+
+def _joins(value: object) -> list[dict[str, Any]]:
+    """`join` in its long form: a list of mappings."""
+    items: Any = (value,) if isinstance(value, pd.DataFrame | Join) else _several(value)
+    plain = (item.model_dump(exclude_defaults=True) if isinstance(item, Join) else item for item in items)
+    return [dict(item) if isinstance(item, Mapping) else {"path": item} for item in plain]
+
+
+class Source(Layout):
+    """How to read a table. Column names and label values match whatever their case and spacing."""
+
+    path: Text | None = None
+    name: Text | None = None
+    """What results call the dataset; by default the file's name without its ending."""
+    label: Text | ColumnPattern | None = None
+    """A column, or a part of one."""
+    target: str = "binary"
+    """The kind of label."""
+    subject: Text | ColumnPattern | None = None
+    """A column, a part of one, or "none" when every row is a different person."""
+    subject_prefix: Text = ""
+    """Put before every id, to tell apart two files that number different people alike."""
+    positive: Texts = ()
+    """The label value, or values, of the class to detect."""
+    negative: Texts = ()
+    """The label values of the controls. Rows with any other label are left out."""
+    only: Texts = ()
+    """The feature columns, by name or wildcard. By default, every column that has no other role."""
+    feature_sets: dict[Text, Texts] = {}
+    """Named groups of features, by name or wildcard."""
+    where: dict[Text, Condition] = {}
+    """By column: the values, or the range, of the rows to use."""
+    join: tuple[Join, ...] = ()
+    drop: Texts = ()
+    keep: Texts = ()
+    """Columns to accept, whatever a guard finds in them."""
+    covariates: Texts = ()
+    missing: Texts = ()
+    """More spellings of a missing value, such as -999; or `pitch=0` for a number in one column only."""
+    distinct_subjects: bool = False
+    """You know that the subjects are different people, although some of them sound alike."""
 
     # For a folder of recordings. The settings above that say how to read a file then apply to its manifest.
     manifest: Text | None = None
@@ -123,51 +235,80 @@ class Source(BaseModel):
             raise ValueError(f"it must be at least 1, not {jobs}.")
         return None if jobs == -1 else jobs
 
-    @field_validator("subject", mode="before")
+    # The next validators choose among a union's types, so that one mistake is not reported once for each type.
+
+    @field_validator("label", "subject", mode="before")
     @classmethod
     def _pattern(cls, value: object) -> object:
-        # Chosen here, so that a mistake in the mapping is not also reported as "should be a string".
         if isinstance(value, Mapping):
-            return SubjectPattern(**_known(value, SubjectPattern))
+            return ColumnPattern(**_known(value, ColumnPattern))
         return value
 
-    @field_validator("encoding")
+    @field_validator("where", mode="before")
     @classmethod
-    def _is_encoding(cls, name: str) -> str:
-        try:
-            "a".encode(name)
-        except LookupError:
-            raise ValueError(f"unknown encoding {name!r}. Usual ones are utf-8, cp1252 and utf-16.") from None
-        return name
+    def _conditions(cls, where: object) -> object:
+        if not isinstance(where, Mapping | None):
+            raise ValueError("give each column its values or its range, as in {sex: F, age: {min: 50}}.")
+        return {name: _condition(name, given) for name, given in (where or {}).items()}
 
-    @field_validator("separator")
+    @field_validator("join", mode="before")
     @classmethod
-    def _separates(cls, mark: str | None) -> str | None:
-        if mark and (not mark.isascii() or mark in '"\r\n\0'):
-            raise ValueError(f"{mark!r} cannot separate columns. Usual ones are ',', ';' and a tab.")
-        return mark
+    def _tables(cls, value: object) -> object:
+        return [Join(**_known(join, Join)) for join in _joins(value)]
 
-    @model_validator(mode="before")
+    @field_validator("feature_sets", mode="before")
     @classmethod
-    def _marks(cls, settings: Any) -> Any:
-        if isinstance(settings, Mapping) and settings.get("thousands") in (".", ","):
-            decimal = "," if settings["thousands"] == "." else "."
-            if settings.get("decimal") not in (None, decimal):
-                raise InputError("`decimal` and `thousands` are the same mark. Change one.")
-            return {**settings, "decimal": decimal}
-        return settings
+    def _sets(cls, sets: object) -> object:
+        if not isinstance(sets, Mapping | None):
+            raise ValueError(
+                "give each set a name and its columns, as in {jitter: [Jitter*], mfcc: [mfcc*]}."
+            )
+        return sets or {}
+
+    @field_validator("target")
+    @classmethod
+    def _is_target(cls, name: str) -> str:
+        if name.casefold() not in TARGETS:
+            raise ValueError(
+                f"pdbench cannot predict a {name!r} target. It supports: {listed(TARGETS)}. To compare two of "
+                "several classes, set `positive` and `negative`."
+            )
+        return name.casefold()
+
+    @property
+    def label_column(self) -> str | None:
+        return self.label.column if isinstance(self.label, ColumnPattern) else self.label
+
+    @property
+    def label_pattern(self) -> str | None:
+        return self.label.pattern if isinstance(self.label, ColumnPattern) else None
+
+    @property
+    def subject_pattern(self) -> str | None:
+        return self.subject.pattern if isinstance(self.subject, ColumnPattern) else None
 
     @property
     def subject_column(self) -> str | None:
         """The column that the subject comes from; None for `subject: none`, or when none is set."""
-        if isinstance(self.subject, SubjectPattern):
+        if isinstance(self.subject, ColumnPattern):
             return self.subject.column
         return None if self.subject is None or self.subject.casefold() == "none" else self.subject
 
     @property
     def text_columns(self) -> list[str]:
         """The columns to read as they are spelled, so that 007 does not become 7."""
-        return [name for name in (self.label, self.subject_column) if name is not None]
+        names = (self.label_column, self.subject_column, *self.join_columns)
+        return [name for name in names if name is not None]
+
+    @property
+    def join_columns(self) -> list[str]:
+        """The columns that `by` names."""
+        return [name for join in self.join if not join.is_by_row for name in join.by]
+
+    @property
+    def named_columns(self) -> list[str]:
+        """Every column that a setting gives a role."""
+        return [*self.text_columns, *self.only, *self.drop, *self.keep, *self.covariates, *self.where]
 
     @classmethod
     def checked(cls, settings: Mapping[str, Any]) -> Self:
@@ -177,8 +318,20 @@ class Source(BaseModel):
         except ValidationError as error:
             first = error.errors()[0]
             cause = first["msg"].removeprefix("Value error, ")
-            place = "".join(f"`{part}`: " for part in first["loc"] if str(part).isidentifier())
+            place = "".join(f"`{name}`: " for name in first["loc"] if str(name).isidentifier())
             raise InputError(place + cause) from None
+
+
+def _condition(column: str, given: Any) -> Condition:
+    if isinstance(given, Mapping):
+        return Range(**_known(given, Range))
+    if isinstance(given, Range):
+        return given
+    values: Any = _several(given)
+    spelled = tuple(_text(value) for value in values)
+    if not spelled or not all(isinstance(value, str) for value in spelled):
+        raise ValueError(f"give {column!r} a value, a list of values, or a range such as {{min: 50}}.")
+    return tuple(map(str, spelled))
 
 
 def _known(settings: Mapping[str, Any], model: type[BaseModel]) -> Mapping[str, Any]:

@@ -1,46 +1,37 @@
 """Who each row is a recording of."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
 from pdbench.data.cells import key, texts
 from pdbench.data.labels import UNLABELLED
-from pdbench.data.source import Source, SubjectPattern
-from pdbench.data.table import Table
+from pdbench.data.source import Source
+from pdbench.data.table import Table, extract
 from pdbench.errors import InputError, listed
 
 
 def read_subjects(table: Table, column: str | None, source: Source, y: np.ndarray) -> np.ndarray:
     """Per row: the subject's id, as text. Only an empty cell is missing: NA may be someone's initials."""
     if column is None:
-        digits = len(str(len(y) - 1))
-        return np.array([f"{source.subject_prefix}row{row:0{digits}}" for row in range(len(y))], dtype=object)
+        rows = range(len(y)) if table.rows is None else table.rows.tolist()
+        digits = len(str(rows[-1]))
+        return np.array([f"{source.subject_prefix}row{row:0{digits}}" for row in rows], dtype=object)
     ids = texts(table.frame[column])
     if (nameless := (ids == "") & (y >= 0)).any():
         raise InputError(
             f"column {column!r} has no subject id in {table.row_numbers(nameless)}. "
             "Give every row its id, merged cells too, or delete those rows."
         )
-    if isinstance(source.subject, SubjectPattern):
-        ids = _matched(ids, source.subject.pattern, table, column, y >= 0)
+    if source.subject_pattern is not None:
+        ids = _matched(ids, source.subject_pattern, table, column, y >= 0)
     if key(column) not in map(key, source.keep):
         _refuse_respelled(pd.unique(ids[y >= 0]), column)
     _refuse_two_labels(ids, y, table)
     return source.subject_prefix + ids if source.subject_prefix else ids
 
 
-def parts(cells: np.ndarray, pattern: str) -> np.ndarray:
-    """Per cell: the pattern's first group, or else all that it matches; '' where it matches nothing."""
-    search = re.compile(pattern).search
-    codes, spellings = pd.factorize(cells)
-    found = [(match[min(match.re.groups, 1)] or "") if (match := search(cell)) else "" for cell in spellings]
-    return np.array([part.strip() for part in found], dtype=object)[codes]
-
-
 def _matched(cells: np.ndarray, pattern: str, table: Table, column: str, used: np.ndarray) -> np.ndarray:
-    ids = parts(cells, pattern)
+    ids = extract(cells, pattern)
     if (unmatched := (ids == "") & used).any():
         first = int(unmatched.argmax())
         raise InputError(

@@ -29,15 +29,17 @@ _STRING_END = re.compile(rb"</(?:\w+:)?si>")
 def check_size(path: Path) -> None:
     """Refuse a workbook that is over a limit once unpacked."""
     with zipfile.ZipFile(path) as archive:
-        parts = archive.infolist()
-        limits.check(sum(part.file_size for part in parts), limits.WORKBOOK_BYTES, "unpacked bytes", _FIX)
+        members = archive.infolist()
+        limits.check(
+            sum(member.file_size for member in members), limits.WORKBOOK_BYTES, "unpacked bytes", _FIX
+        )
         cells, uses, strings = 0, 0, _Longest()
-        for part in parts:
+        for member in members:
             extent = _Extent()
-            for chunk in _chunks(archive, part):
-                if "sharedstrings" in part.filename.lower():
+            for chunk in _chunks(archive, member):
+                if "sharedstrings" in member.filename.lower():
                     strings.add([len(piece) for piece in _STRING_END.split(chunk)])
-                elif "calcchain" not in part.filename.lower():
+                elif "calcchain" not in member.filename.lower():
                     extent.add(chunk)
                     uses += len(_SHARED_CELL.findall(chunk))
                 limits.check(cells + extent.cells, limits.WORKBOOK_CELLS, "or more cells in its sheets", _FIX)
@@ -77,10 +79,10 @@ class _Extent:
         return (max(self.height, self.row) + self.next_rows) * (self.width + self.next_cells.longest)
 
 
-def _chunks(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> Iterator[bytes]:
+def _chunks(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
     """A part in pieces that end between tags. A part that understates its size fails its checksum here."""
     rest = b""
-    with archive.open(part) as file:
+    with archive.open(member) as file:
         while block := file.read(2**20):
             whole, bracket, tail = (rest + block).rpartition(b"<")
             rest = bracket + tail if len(tail) < 2**16 else b""

@@ -42,12 +42,13 @@ def read_folder(folder: Any, card: ModelCard, settings: Mapping[str, Any]) -> Mo
         raise InputError(
             f"this model measures with `{clash[0]}` at {fixed[clash[0]]}. Leave the setting out."
         )
+    tables.refuse_where(settings)
     asked = request(folder, {**settings, **fixed})
     given, source = asked.given, asked.source
     opened = (
-        open_public(given, source)
+        open_public(given, source, asked.frames)
         if isinstance(given, DatasetCard)
-        else open_folder(Path(str(given)), source)
+        else open_folder(Path(str(given)), source, asked.frames)
     )
     table = opened.measure(plots=card.reads == "recordings", length_check=card.too_short)
     return replace(tables.from_table(table, source, card), skipped=dict(sorted(opened.failed.items())))

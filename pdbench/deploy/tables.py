@@ -21,8 +21,10 @@ SUBJECT = "subject"
 
 def read(given: Any, card: ModelCard, settings: Mapping[str, Any]) -> ModelInput:
     """A file, a DataFrame or a public table. `settings` are those of `pdbench.load`; no label is needed."""
-    settings = {**settings, "missing": (*card.data.missing, *Source.checked(settings).missing)}
+    missing = Source.checked({"missing": settings.get("missing")}).missing
+    settings = {**settings, "missing": (*card.data.missing, *missing)}
     asked = request(given, settings)
+    refuse_where(settings)
     if asked.source.subject is not None:
         return from_table(asked.read(), asked.source, card)
     # The reader must know the subject's column to keep 007 apart from 7, so each guess is a reading.
@@ -36,11 +38,19 @@ def read(given: Any, card: ModelCard, settings: Mapping[str, Any]) -> ModelInput
     return from_table(table, Source(subject="none"), card)
 
 
+def refuse_where(settings: Mapping[str, Any]) -> None:
+    """A prediction is given for each row, in order. The training data's `where` and `join` never apply."""
+    if settings.get("where"):
+        raise InputError(
+            "`where` chooses rows to train or test on, and a model scores every row. Leave it out."
+        )
+
+
 def from_table(table: Table, source: Source, card: ModelCard) -> ModelInput:
     """The card's features by name, and the subjects. Other columns are passed over."""
     if source.subject is None:
         known = (Source.checked({"subject": subject}) for subject in _likely_subjects(card))
-        source = next((own for own in known if table.match(str(own.subject_column))), source)
+        source = next((guess for guess in known if table.match(str(guess.subject_column))), source)
     subjects = None
     if source.subject_column is not None:
         column = table.find(source.subject_column, "subject")

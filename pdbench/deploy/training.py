@@ -7,7 +7,6 @@ import numpy as np
 from pdbench import stats
 from pdbench.audio import length
 from pdbench.data import Dataset, extracted
-from pdbench.data.source import SubjectPattern
 from pdbench.deploy.card import Feature, MethodSettings, ModelCard, TrainingData, Validation
 from pdbench.deploy.final_fit import Fitted, fit_on_all
 from pdbench.deploy.model import Bundle, Model
@@ -116,7 +115,7 @@ def _training_data(data: Dataset) -> TrainingData:
             if data.card.get(name)
         },
         subject_column=source.subject_column,
-        subject_pattern=source.subject.pattern if isinstance(source.subject, SubjectPattern) else None,
+        subject_pattern=source.subject_pattern,
         missing=list(source.missing),
         least_voiced_seconds=length.least_for_model(*extracted.lengths_of(data).T),
     )

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pdbench.data import Dataset, dataset_names
+from pdbench.data.source import with_join_paths
 from pdbench.evaluation.folds import FOLDS, REPEATS
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
@@ -101,7 +102,7 @@ def _source(given: Any, frame_file: str) -> Any:
         given = _as_loaded(given)
     if isinstance(given, dict):
         paths = {key: _source(given[key], frame_file) for key in ("path", "manifest") if key in given}
-        return plain(given | paths)
+        return plain(with_join_paths(given | paths, lambda path: _source(path, "joined.csv")))
     return frame_file if isinstance(given, pd.DataFrame) else given and PurePath(given).name
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from pdbench.data import dataset_names, load
+from pdbench.data.source import with_join_paths
 from pdbench.errors import InputError
 from pdbench.fitting.portfolio import MOST_SVM_ROWS
 from pdbench.runtime.paths import expanded
@@ -45,12 +46,15 @@ def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str,
 
 def save(recipe: dict[str, Any], folder: Path) -> Path:
     """Write the recipe as NAME-auto.yaml, or under a numbered name if another recipe has that one."""
+
+    def relative(path: Any) -> str:
+        return Path(os.path.relpath(expanded(path).resolve(), folder.resolve())).as_posix()
+
     dataset = dict(recipe["dataset"]) if isinstance(recipe["dataset"], dict) else {"path": recipe["dataset"]}
     name = Path(dataset["path"]).stem
     if dataset["path"] not in dataset_names():
-        dataset["path"] = Path(
-            os.path.relpath(expanded(dataset["path"]).resolve(), folder.resolve())
-        ).as_posix()
+        dataset["path"] = relative(dataset["path"])
+    dataset = with_join_paths(dataset, relative)
     written = recipe | {"dataset": dataset if len(dataset) > 1 else dataset["path"]}
     text = yaml.safe_dump(
         written, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110

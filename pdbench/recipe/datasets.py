@@ -8,6 +8,7 @@ from typing import Any, TypeGuard
 import pandas as pd
 
 from pdbench.data import Dataset, Source, dataset_names, load, load_test
+from pdbench.data.source import with_join_paths
 from pdbench.errors import InputError, unknown
 from pdbench.recipe.document import Document
 from pdbench.recipe.schema import Recipe
@@ -30,8 +31,8 @@ def load_datasets(
 def _like_training(recipe: Recipe, data: Dataset) -> Any:
     """`test`, where a table of the user's names its labels and subjects as the training table does."""
     settings = recipe.test if isinstance(recipe.test, dict) else {"path": recipe.test}
-    own_table = _is_path(settings.get("path")) or isinstance(settings.get("path"), pd.DataFrame)
-    if not own_table or data.card.get("licence"):  # a public dataset's columns are not the user's
+    is_users_table = _is_path(settings.get("path")) or isinstance(settings.get("path"), pd.DataFrame)
+    if not is_users_table or data.card.get("licence"):  # a public dataset's columns are not the user's
         return recipe.test
     shared = {"label", "subject", "positive", "negative"}
     return data.source.model_dump(include=shared, exclude_defaults=True) | settings
@@ -64,6 +65,9 @@ def _load(
         raise document.error((key,), f"{key} is the name of a dataset, or a file, as in {example}.")
     if _is_path(source) and (settings or Path(source).suffix):
         source = resolve(source, key, "path")
+    settings = with_join_paths(
+        settings, lambda path: path if isinstance(path, pd.DataFrame) else resolve(path, key, "join")
+    )
     try:
         return loader(source, **(settings if isinstance(source, Dataset) else reading | settings))
     except InputError as error:

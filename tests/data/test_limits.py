@@ -17,7 +17,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the memory cap 
 
 CAPPED = """
 import json, pathlib, resource, sys, time
-import pdbench.data.parquet, pdbench.data.workbook
+import pdbench.data.parquet, pdbench.data.xlsx
 from pdbench.data import load
 from pdbench.errors import InputError
 

@@ -1,13 +1,15 @@
 """Checks for what would make a score wrong without any error. Each finding names its fix."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
+
+import numpy as np
 
 from pdbench.cohort.takes import most_recordings
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import likeness, voices
 from pdbench.data.guards.blanks import uneven_blanks
 from pdbench.data.guards.codes import missing_codes
-from pdbench.data.guards.copies import copied_rows
+from pdbench.data.guards.copies import copied_in_any_set
 from pdbench.data.guards.near_copies import near_copies
 from pdbench.data.guards.people import same_people
 from pdbench.data.table import Table
@@ -22,7 +24,7 @@ def find_faults(dataset: Dataset, table: Table, unchecked: Container[str], score
     if not dataset.features:
         return []
     findings = missing_codes(dataset, unchecked)
-    twice = same_people(dataset, table, unchecked) + _copies(dataset, table)
+    twice = same_people(dataset, table, unchecked) + copies(dataset, table.row_numbers)
     findings += twice or _near_copies(dataset, table)
     findings += _other_tasks(dataset)
     return findings if scored_only else findings + uneven_blanks(dataset, unchecked)
@@ -39,16 +41,16 @@ def _other_tasks(dataset: Dataset) -> list[str]:
     ]
 
 
-def _copies(dataset: Dataset, table: Table) -> list[str]:
-    if not (copies := copied_rows(dataset.X, dataset.subject_index)):
+def copies(dataset: Dataset, row_numbers: Callable[[np.ndarray], str]) -> list[str]:
+    """A finding if different subjects have the same row. `row_numbers` names some rows for the message."""
+    found, in_set = copied_in_any_set(dataset.X, dataset.subject_index, dataset)
+    if not found:
         return []
-    shown = (
-        f"{table.row_numbers(rows)} ({listed(sorted(set(dataset.subjects[rows])))})" for rows in copies[:3]
-    )
-    more = f"; and {len(copies) - 3} more such sets" if len(copies) > 3 else ""
+    shown = (f"{row_numbers(rows)} ({listed(sorted(set(dataset.subjects[rows])))})" for rows in found[:3])
+    more = f"; and {len(found) - 3} more such sets" if len(found) > 3 else ""
     return [
-        f"Rows of different subjects have identical features: {'; '.join(shown)}{more}. A copy could be "
-        "tested on after training on its twin. If they are one person, give them one subject id; if a row was "
+        f"Rows of different subjects have identical features{in_set}: {'; '.join(shown)}{more}. A copy could be "
+        "tested on after training on the original. If they are one person, give them one subject id; if a row was "
         "pasted by mistake, delete it."
     ]
 

@@ -1,14 +1,11 @@
 """Values that are missing more often in one class. Imputing would turn each blank into a marker of that class."""
 
-import math
 from collections.abc import Container
 
 import numpy as np
-import pandas as pd
 
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance, voices
-from pdbench.data.guards.giveaways import CLASSES
 from pdbench.errors import listed
 
 _CHANCE = 0.002
@@ -27,26 +24,36 @@ def uneven_blanks(dataset: Dataset, unchecked: Container[str]) -> list[str]:
     shares = voices.means(blank[:, columns], dataset.subject_index)
     # Features are often blank together, and are then one chance to differ.
     distinct, pattern = np.unique(shares.T, axis=0, return_inverse=True)
-    alone = np.array([_chance(own, label) * len(distinct) < _CHANCE for own in distinct])[pattern]
-    if not alone.any() and _chance(shares.mean(axis=1), label) >= _CHANCE:
+    alone = (_chance(distinct, label) * len(distinct) < _CHANCE)[pattern]
+    if not alone.any() and _chance(shares.mean(axis=1), label)[0] >= _CHANCE:
         return []
     # Dropping the worst columns is enough only if the others show no trace of the same.
-    if alone.any() and (alone.all() or _chance(shares[:, ~alone].mean(axis=1), label) > _TRACE):
+    if alone.any() and (alone.all() or _chance(shares[:, ~alone].mean(axis=1), label)[0] > _TRACE):
         columns = np.compress(alone, columns).tolist()
     rows = np.bincount(dataset.y, blank[:, columns].any(axis=1)) / np.bincount(dataset.y)
     side, names = int(rows.argmax()), listed((repr(dataset.features[at]) for at in columns), 40)
+    plural = dataset.target.plural
     return [
-        f"The blanks in {names} give the label away: {rows[side]:.0%} of {CLASSES[side]}s' rows have one, and "
-        f"{rows[1 - side]:.0%} of {CLASSES[1 - side]}s'. Add these columns to `drop`, or delete the rows with blanks."
+        f"The blanks in {names} give the label away: {rows[side]:.0%} of {plural(side)}' rows have one, and "
+        f"{rows[1 - side]:.0%} of {plural(1 - side)}'. Add these columns to `drop`, or delete the rows with blanks."
     ]
 
 
-def _chance(share: np.ndarray, label: np.ndarray) -> float:
-    """That the subjects' shares of blanks differ so much between the classes, two-sided."""
-    if len(np.unique(share)) <= 2:
-        return 2 * min(chance.of_overlap(share > share.min(), label == side) for side in (0, 1))
-    ranks, sizes = pd.Series(share).rank().to_numpy(), np.bincount(label)
-    z = (ranks[label == 1].mean() - ranks[label == 0].mean()) / (
-        ranks.std(ddof=1) * np.sqrt((1 / sizes).sum())
+def _chance(shares: np.ndarray, label: np.ndarray) -> np.ndarray:
+    """For each row of the subjects' shares of blanks: that they differ so much between the classes, two-sided.
+
+    Fisher's test where the shares have two values, and Mann-Whitney's where they have more.
+    """
+    from scipy.stats import mannwhitneyu  # slow to import, and most tables have no blanks
+
+    shares = np.atleast_2d(shares)
+    above_least = shares > shares.min(axis=1, keepdims=True)
+    graded = (above_least & (shares < shares.max(axis=1, keepdims=True))).any(axis=1)
+    chances = np.empty(len(shares))
+    chances[~graded] = 2 * np.minimum(
+        *(chance.of_overlap(above_least[~graded], label == side) for side in (0, 1))
     )
-    return math.erfc(abs(z) / math.sqrt(2))
+    if graded.any():
+        classes = (shares[graded][:, label == side] for side in (0, 1))
+        chances[graded] = mannwhitneyu(*classes, axis=1, method="asymptotic", use_continuity=False).pvalue
+    return chances

@@ -8,17 +8,15 @@ _GRID, _STEP = np.linspace(-8, 8, 321, retstep=True)
 _normal_cdf = np.vectorize(lambda x: 0.5 * math.erfc(-x / math.sqrt(2)))
 
 
-def _log_choose(n: int, k: int) -> float:
-    return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+def of_overlap(marked: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """That this many marked subjects, or more, are members: Fisher's one-sided exact test.
 
+    `marked` may have a row for each of several tests.
+    """
+    from scipy.stats import hypergeom  # slow to import, and most tables need no test
 
-def of_overlap(marked: np.ndarray, members: np.ndarray) -> float:
-    """That this many marked subjects, or more, are members: Fisher's one-sided exact test."""
-    n, marks, size = len(marked), int(marked.sum()), int(members.sum())
-    return sum(
-        math.exp(_log_choose(marks, k) + _log_choose(n - marks, size - k) - _log_choose(n, size))
-        for k in range(int((marked & members).sum()), min(marks, size) + 1)
-    )
+    overlap = (marked & members).sum(axis=-1)
+    return hypergeom.sf(overlap - 1, len(members), marked.sum(axis=-1), members.sum())
 
 
 def of_separation(n0: int, n1: int, shift: float) -> float:

@@ -20,11 +20,11 @@ def missing_codes(dataset: Dataset, unchecked: Container[str]) -> list[str]:
     """A finding for the features and covariates that hold such a code."""
     covariates = ((str(name), column.to_numpy()) for name, column in dataset.covariates.items())
     found = {
-        name: own
+        name: column_codes
         for name, values in chain(zip(dataset.features, dataset.X.T, strict=True), covariates)
         if name not in unchecked
         and values.dtype.kind == "f"
-        and (own := _codes(values) | _no_pitch(name, values))
+        and (column_codes := _codes(values) | _no_pitch(name, values))
     }
     if not found:
         return []

@@ -55,11 +55,11 @@ def _screen(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:
     ]
     coarse = _whole(np.concatenate(samples))
     suspect = np.zeros(len(dataset.features), dtype=bool)
-    for own, other in zip(samples, samples[::-1], strict=True):
-        suspect |= ~(np.fmin.reduce(own) <= np.fmax.reduce(other))
-        ordered, known = np.sort(own, axis=0), (~np.isnan(own)).sum(axis=0)
+    for in_class, other in zip(samples, samples[::-1], strict=True):
+        suspect |= ~(np.fmin.reduce(in_class) <= np.fmax.reduce(other))
+        ordered, known = np.sort(in_class, axis=0), (~np.isnan(in_class)).sum(axis=0)
         usual = np.take_along_axis(ordered, known[None] // 2, axis=0)
-        suspect |= ((own == usual).sum(axis=0) >= 0.8 * known) & ((other == usual).mean(axis=0) <= 0.3)
+        suspect |= ((in_class == usual).sum(axis=0) >= 0.8 * known) & ((other == usual).mean(axis=0) <= 0.3)
     for at in np.flatnonzero(coarse & ~suspect):
         suspect[at] = not np.isin(samples[0][:, at], samples[-1][:, at]).any()
     return coarse, suspect

@@ -3,7 +3,25 @@
 import numpy as np
 import pandas as pd
 
+from pdbench.data.dataset import Dataset
+
 _CHANCE = 1e-3
+
+
+def copied_in_any_set(X: np.ndarray, owners: np.ndarray, dataset: Dataset) -> tuple[list[np.ndarray], str]:
+    """`copied_rows` over all of the dataset's features, or else over one feature set, which the words then name.
+
+    A model of one set sees a copy even where the other features differ.
+    """
+    if copies := copied_rows(X, owners):
+        return copies, ""
+    positions = {name: at for at, name in enumerate(dataset.features)}
+    for name, members in dataset.feature_sets.items():
+        if len(members) < len(positions) and (
+            copies := copied_rows(X[:, [positions[member] for member in members]], owners)
+        ):
+            return copies, f" in the set {name!r}"
+    return [], ""
 
 
 def copied_rows(X: np.ndarray, owners: np.ndarray) -> list[np.ndarray]:

@@ -11,7 +11,6 @@ from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance
 from pdbench.data.guards.numbering import per_subject
 
-CLASSES = ("control", "patient")
 STRONG = 3.0
 """The shift between the classes, in standard deviations, that a feature may have at any cohort size."""
 
@@ -29,7 +28,14 @@ def by_values(values: np.ndarray, whole: bool, dataset: Dataset, tried: int) -> 
     if (blank := np.isnan(values)).any():
         known = np.flatnonzero(~blank)
         values = values[known]
-        dataset = Dataset(dataset.name, values[:, None], dataset.y[known], dataset.subjects[known], ("",))
+        dataset = Dataset(
+            dataset.name,
+            values[:, None],
+            dataset.y[known],
+            dataset.subjects[known],
+            ("",),
+            target=dataset.target,
+        )
     if len(np.unique(dataset.subject_labels)) < 2:
         return None
     return (
@@ -44,20 +50,22 @@ def _copy(values: np.ndarray, dataset: Dataset) -> str | None:
     """One value for each class. However small the cohort, nothing else about it could then be measured."""
     controls, patients = (np.unique(values[dataset.y == side]) for side in (0, 1))
     if len(controls) == len(patients) == 1 and controls != patients and len(values) > 2:
-        return f"is {controls[0]:g} in 100% of controls' rows and {patients[0]:g} in 100% of patients'"
+        plural = dataset.target.plural
+        return f"is {controls[0]:g} in 100% of {plural(0)}' rows and {patients[0]:g} in 100% of {plural(1)}'"
     return None
 
 
 def _one_value(values: np.ndarray, dataset: Dataset, tried: int) -> str | None:
     """One class has a fixed value that the other almost never has: a copy of the label, a dose of 0."""
-    for side, kind in enumerate(CLASSES):
-        own, other = values[dataset.y == side], values[dataset.y != side]
-        usual = np.partition(own, len(own) // 2)[len(own) // 2]
-        within, outside = (own == usual).mean(), (other == usual).mean()
+    plural = dataset.target.plural
+    for side in (0, 1):
+        in_class, other = values[dataset.y == side], values[dataset.y != side]
+        usual = np.partition(in_class, len(in_class) // 2)[len(in_class) // 2]
+        within, outside = (in_class == usual).mean(), (other == usual).mean()
         if (within == 1 and outside <= 0.1) or (within >= 0.95 and outside <= 0.02):
             marked = _mostly(values == usual, dataset)
             if chance.of_overlap(marked, dataset.subject_labels == side) * tried < _CHANCE:
-                shares = f"{within:.0%} of {kind}s' rows and {outside:.0%} of {CLASSES[1 - side]}s'"
+                shares = f"{within:.0%} of {plural(side)}' rows and {outside:.0%} of {plural(1 - side)}'"
                 return f"is {usual:g} in {shares}"
     return None
 
@@ -80,19 +88,19 @@ def _apart(values: np.ndarray, whole: bool, dataset: Dataset, tried: int) -> str
     if not (rating or too_wide):
         return None
     return (
-        f"runs from {controls.min():g} to {controls.max():g} in controls "
-        f"and from {patients.min():g} to {patients.max():g} in patients"
+        f"runs from {controls.min():g} to {controls.max():g} in {dataset.target.plural(0)} "
+        f"and from {patients.min():g} to {patients.max():g} in {dataset.target.plural(1)}"
     )
 
 
 def _codes(values: np.ndarray, dataset: Dataset, tried: int) -> str | None:
     """A few codes in no order, each used in one class only: a site, a finer diagnosis."""
-    own = per_subject(values, dataset)
-    if own is None:
+    by_subject = per_subject(values, dataset)
+    if by_subject is None:
         return None
-    groups, codes = pd.factorize(own, sort=True)
+    groups, codes = pd.factorize(by_subject, sort=True)
     if (
-        4 * len(codes) > len(own)
+        4 * len(codes) > len(by_subject)
         or chance.of_pure_groups(groups, dataset.subject_labels) * tried > _CHANCE / 10
     ):
         return None

@@ -10,8 +10,7 @@ import pandas as pd
 
 from pdbench.data.cells import texts
 from pdbench.data.guards.voices import evenly
-from pdbench.data.subjects import parts
-from pdbench.data.table import Table
+from pdbench.data.table import Table, extract
 
 _SAMPLE = 60
 _LONGEST = 200
@@ -70,7 +69,7 @@ def _of_column(table: Table, column: str) -> Iterator[Grouping]:
         return
     tried = {tuple(sample)}
     for pattern in _patterns():
-        ids = tuple(found := parts(sample, pattern))
+        ids = tuple(found := extract(sample, pattern))
         if (
             ids not in tried
             and all(ids)
@@ -78,7 +77,7 @@ def _of_column(table: Table, column: str) -> Iterator[Grouping]:
             and not _splits_a_count(sample, found)
         ):
             tried.add(ids)
-            if all(all_ids := parts(cells, pattern)) and not _splits_a_count(cells, all_ids):
+            if all(all_ids := extract(cells, pattern)) and not _splits_a_count(cells, all_ids):
                 yield Grouping(column, pattern, _places(all_ids[codes]))
 
 
@@ -104,13 +103,16 @@ def _patterns() -> Iterator[str]:
 def _drops_something(cells: np.ndarray, ids: tuple[str, ...]) -> bool:
     """False where all that is left out is the same in every cell, such as a file's ending."""
     return (
-        len({cell.replace(part, "\0", 1) for cell, part in zip(cells, ids, strict=True)}) > 1 < len(set(ids))
+        len({cell.replace(found_id, "\0", 1) for cell, found_id in zip(cells, ids, strict=True)}) > 1
+        and len(set(ids)) > 1
     )
 
 
 def _splits_a_count(cells: np.ndarray, ids: np.ndarray) -> bool:
     """S10 to S19 are ten people, while S101 to S103 may be one person's takes."""
-    last = {cell[len(part) :][:1] for cell, part in zip(cells, ids, strict=True) if part[-1].isdigit()}
+    last = {
+        cell[len(found_id) :][:1] for cell, found_id in zip(cells, ids, strict=True) if found_id[-1].isdigit()
+    }
     return bool(last & {"8", "9"}) and all(map(str.startswith, cells, ids))
 
 

@@ -154,10 +154,12 @@ def of_test_subjects(test: Dataset, training: Dataset) -> Likeness:
         voices.scaled(np.concatenate([training.X[:, columns], test.X[:, columns]])), [len(training.y)]
     )
     subjects = [
-        voices.means(own, data.subject_index) for own, data in zip(rows, (training, test), strict=True)
+        voices.means(points, data.subject_index) for points, data in zip(rows, (training, test), strict=True)
     ]
     # Each around its own mean, since another clinic shifts all of its recordings.
-    units = _directions(voices.decorrelated(np.concatenate([own - own.mean(axis=0) for own in subjects])))
+    units = _directions(
+        voices.decorrelated(np.concatenate([means - means.mean(axis=0) for means in subjects]))
+    )
     known, tested = np.split(units, [len(subjects[0])])
     if len(known) < 2:
         return Likeness()

@@ -43,15 +43,15 @@ def near_copies(dataset: Dataset, training: Dataset | None = None) -> NearCopies
         return None
     rows = rows[voices.evenly(len(rows), max(_FEWEST_QUERIES, _MOST_DISTANCES // len(known.y)))]
     points = voices.scaled(np.concatenate([known.X[:, columns], X]) if training else X)
-    own, queries = dataset.subject_index[rows], points[-len(X) :][rows]
+    query_subjects, queries = dataset.subject_index[rows], points[-len(X) :][rows]
     near, distance = voices.nearest_subjects(
-        points[: len(known.y)], known.subject_index, queries, None if training else own, count
+        points[: len(known.y)], known.subject_index, queries, None if training else query_subjects, count
     )
     distance = np.maximum(distance, _resolution(points))
     # In a small class or site, the tenth neighbour lies outside it. A copy stands apart from the third too.
     ratio = np.where(distance[:, 0] < _LARGEST_RATIO * distance[:, 2], distance[:, 0] / distance[:, -1], 1)
     # Two subjects count once, however many of their rows are near.
-    order, ends = np.argsort(ratio, kind="stable"), np.column_stack([own, near[:, 0]])
+    order, ends = np.argsort(ratio, kind="stable"), np.column_stack([query_subjects, near[:, 0]])
     again = pd.DataFrame((ends if training else np.sort(ends, axis=1))[order]).duplicated().to_numpy()
     order = order[(ratio[order] < _LARGEST_RATIO) & ~again]
     expected = len(rows) * count * ratio[order] ** _dimensions(distance, points)

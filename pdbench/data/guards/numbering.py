@@ -15,9 +15,9 @@ _DATE_NAME = re.compile(r"(?<![a-zA-Z])(date|DATE|dob|DOB|timestamp|datetime)|(D
 
 def per_subject(values: np.ndarray, dataset: Dataset) -> np.ndarray | None:
     """Each subject's value, if no subject has two."""
-    own = np.full(len(dataset.subject_ids), np.nan)
-    own[dataset.subject_index] = values
-    return own if np.array_equal(own[dataset.subject_index], values, equal_nan=True) else None
+    by_subject = np.full(len(dataset.subject_ids), np.nan)
+    by_subject[dataset.subject_index] = values
+    return by_subject if np.array_equal(by_subject[dataset.subject_index], values, equal_nan=True) else None
 
 
 def numbering(name: str, values: np.ndarray, dataset: Dataset) -> str | None:
@@ -28,10 +28,10 @@ def numbering(name: str, values: np.ndarray, dataset: Dataset) -> str | None:
         return None
     if _counts(values):
         return "only counts the rows"
-    own = per_subject(values, dataset)
-    if own is None or len(own) < 4 or not pd.Index(own).is_unique:
+    by_subject = per_subject(values, dataset)
+    if by_subject is None or len(by_subject) < 4 or not pd.Index(by_subject).is_unique:
         return None
-    if names_people(name) or _counts(own) or _spelled_in(own, dataset.subject_ids):
+    if names_people(name) or _counts(by_subject) or _spelled_in(by_subject, dataset.subject_ids):
         return "is the subject's number"
     return None
 
@@ -41,9 +41,9 @@ def counts_takes(values: np.ndarray, dataset: Dataset) -> bool:
     sizes, first = np.bincount(dataset.subject_index), values.min()
     if first not in (0, 1) or sizes.max() < 2 or values.max() - first + 1 > 2 * sizes.max():
         return False
-    own = pd.Series(values).groupby(dataset.subject_index)
+    by_subject = pd.Series(values).groupby(dataset.subject_index)
     # A count of voice breaks would repeat within a subject, and would not fill the range from the first number.
-    distinct, filled = own.nunique() == sizes, sizes.sum() / (own.max() - first + 1).sum()
+    distinct, filled = by_subject.nunique() == sizes, sizes.sum() / (by_subject.max() - first + 1).sum()
     return bool(distinct[sizes > 1].mean() >= 0.95 and filled >= 0.75)
 
 

@@ -37,22 +37,28 @@ def same_people(dataset: Dataset, table: Table, unchecked: Container[str]) -> li
     columns = [name for name in table.frame.columns if name not in passed_over or names_people(name)]
     columns.sort(key=lambda name: not names_people(name))
     found = groupings(table, columns)
-    check = _Check(dataset, voices.unexplained(dataset), [own for own in found if _may_be_ids(own, dataset)])
+    check = _Check(
+        dataset,
+        voices.unexplained(dataset),
+        [candidate for candidate in found if _may_be_ids(candidate, dataset)],
+    )
     suspects = check.alike or [
-        own for own in check.others if own.column not in unchecked and check.named(own)
+        candidate
+        for candidate in check.others
+        if candidate.column not in unchecked and check.named(candidate)
     ]
     cause = check.cause_without_names
     if not suspects and not cause:
         return []
     first = suspects[0] if suspects else None
-    offers = [own for own in suspects or check.others if check.is_cure(own, first)]
-    offers = sorted(offers, key=lambda own: -own.count)[:_OFFERED]
+    offers = [candidate for candidate in suspects or check.others if check.is_cure(candidate, first)]
+    offers = sorted(offers, key=lambda candidate: -candidate.count)[:_OFFERED]
     if first := (offers[0] if offers and suspects else first):
         cause = f"{'part of ' if first.pattern else ''}column {first.column!r} repeats as an id does"
         cause += ", and the recordings that share it sound alike" if check.alike else ""
     fix = _OTHERWISE
     if offers:
-        fix = f"Set {', or '.join(f'{own.setting} ({own.count:,} people)' for own in offers)}."
+        fix = f"Set {', or '.join(f'{candidate.setting} ({candidate.count:,} people)' for candidate in offers)}."
     elif first and _mixes_classes(first, dataset):
         fix = "Each class is numbered on its own. Add a column with the class and that id, and set `subject` to it."
     if suspects and not check.alike and not check.cause_without_names:
@@ -75,21 +81,21 @@ class _Check:
         One that also splits subjects has them as its tasks, or is their tasks. The people are the more numerous.
         """
         subjects, index, found = len(self.dataset.subject_ids), self.dataset.subject_index, []
-        for own in self.groupings:
-            groups, pieces = _count(own.names, self.dataset.y), _count(own.names, index)
+        for candidate in self.groupings:
+            groups, pieces = _count(candidate.names, self.dataset.y), _count(candidate.names, index)
             if _FEWEST_GROUPS <= groups < pieces and (pieces == subjects or groups > subjects):
-                found.append(own)
+                found.append(candidate)
         return found
 
     @cached_property
     def alike(self) -> list[Grouping]:
         """Those of `others` whose subjects sound alike, the most alike first."""
         measured = {
-            own: likeness.within_groups(self.points, self.dataset, self._without_class(own).names)
-            for own in self.others
+            candidate: likeness.within_groups(self.points, self.dataset, self._without_class(candidate).names)
+            for candidate in self.others
         }
-        found = [own for own, value in measured.items() if value.is_beyond_chance]
-        return sorted(found, key=lambda own: -measured[own].excess)
+        found = [candidate for candidate, value in measured.items() if value.is_beyond_chance]
+        return sorted(found, key=lambda candidate: -measured[candidate].excess)
 
     @cached_property
     def cause_without_names(self) -> str | None:
@@ -99,9 +105,9 @@ class _Check:
             return "rows that follow each other are far more alike than other rows, as one person's takes are"
         if (by_id != by_row).any() and likeness.of_next_rows(points, data, by_id).is_beyond_chance:
             return "subjects whose ids follow each other are far more alike than others, as one person's takes are"
-        if any(own.is_beyond_chance for own in likeness.of_rounds(points, data)):
+        if any(measured.is_beyond_chance for measured in likeness.of_rounds(points, data)):
             return "the same voices come again in the same order, as a second take of each person would"
-        if any(own.is_beyond_chance for own in likeness.of_nearest_subjects(points, data)):
+        if any(measured.is_beyond_chance for measured in likeness.of_nearest_subjects(points, data)):
             return "they lie in small, close groups of one class, as one person's takes do"
         return None
 
@@ -109,11 +115,11 @@ class _Check:
         """For PD_A1 and HC_A1, the grouping by A1, which shows that both classes use the name."""
         y = self.dataset.y
         same = (
-            own
-            for own in self.groupings
-            if _count(own.names, y) == _count(own.names, grouping.names) == grouping.count
+            candidate
+            for candidate in self.groupings
+            if _count(candidate.names, y) == _count(candidate.names, grouping.names) == grouping.count
         )
-        return min(same, key=lambda own: own.count, default=grouping)
+        return min(same, key=lambda candidate: candidate.count, default=grouping)
 
     def named(self, grouping: Grouping, by_names: bool = False) -> bool:
         """Whether the values alone show people: many small groups of subjects, which keep to one class.
@@ -149,7 +155,7 @@ class _Check:
         if _count(likeliest.names, data.y, grouping.names) > _count(likeliest.names, data.y):
             return False
         after = _Check(replace(data, subjects=grouping.names), self.points, self.groupings)
-        named = (after.named(own, by_names=not self.alike) for own in after.others)
+        named = (after.named(candidate, by_names=not self.alike) for candidate in after.others)
         return not (after.alike or after.cause_without_names or any(named))
 
 

@@ -94,7 +94,11 @@ def means(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
 
 
 def nearest_subjects(
-    points: np.ndarray, subject: np.ndarray, queries: np.ndarray, own: np.ndarray | None, count: int
+    points: np.ndarray,
+    subject: np.ndarray,
+    queries: np.ndarray,
+    query_subjects: np.ndarray | None,
+    count: int,
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each query: the `count` subjects with the nearest point, nearest first, and their distances.
 
@@ -105,8 +109,8 @@ def nearest_subjects(
     lengths, found, squares = (points**2).sum(axis=1), [], []
     for rows in np.array_split(np.arange(len(queries)), 1 + len(queries) * len(points) // _CELLS):
         square = np.minimum.reduceat(lengths - 2 * queries[rows] @ points.T, starts, axis=1)
-        if own is not None:
-            square[np.arange(len(rows)), own[rows]] = np.inf
+        if query_subjects is not None:
+            square[np.arange(len(rows)), query_subjects[rows]] = np.inf
         near = np.argpartition(square, count - 1, axis=1)[:, :count]
         square = np.take_along_axis(square, near, axis=1) + (queries[rows] ** 2).sum(axis=1, keepdims=True)
         found.append(np.take_along_axis(near, square.argsort(axis=1), axis=1))

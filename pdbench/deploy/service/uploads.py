@@ -1,6 +1,7 @@
 """From an upload's bytes to rows. This runs in a reader process."""
 
 import io
+import re
 import tempfile
 import zipfile
 from collections.abc import Mapping
@@ -14,6 +15,12 @@ from pdbench.deploy.service import limits
 from pdbench.errors import InputError
 
 _AUDIO_STARTS = (b"RIFF", b"fLaC", b"OggS", b"\x1aE\xdf\xa3", b"ID3\x03", b"ID3\x04")
+_XLS_START = b"\xd0\xcf\x11\xe0"
+# Before Stata 13, a file began with its version, its byte order and a 1.
+_STATISTICAL_STARTS = {
+    ".sav": re.compile(rb"\$FL[23]"),
+    ".dta": re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
+}
 
 
 def audio(card: ModelCard, folder: Path, content: bytes) -> ModelInput:
@@ -31,8 +38,8 @@ def table(card: ModelCard, folder: Path, content: bytes, settings: Mapping[str, 
         raise InputError("this is a recording, not a table. Send it to /predict/audio.")
     if content and content.isascii() and content.decode().isprintable():
         raise InputError("the table has no line breaks. curl -d removes them: use curl --data-binary @FILE.")
-    with tempfile.TemporaryDirectory(dir=folder) as own:
-        path = Path(own, f"upload{_checked_ending(content)}")
+    with tempfile.TemporaryDirectory(dir=folder) as private:
+        path = Path(private, f"upload{_checked_ending(content)}")
         path.write_bytes(content)
         try:
             rows = tables.read(path, card, settings)
@@ -64,6 +71,16 @@ def _checked_ending(content: bytes) -> str:
         limits.check(cells, limits.TABLE_CELLS, "cells")
         limits.check(unpacked, limits.UNPACKED_BYTES, "unpacked bytes")
         return ".parquet"
+    if content.startswith(_XLS_START):
+        return ".xls"
+    for ending, start in _STATISTICAL_STARTS.items():
+        if start.match(content):
+            from pdbench.data.statistical import declared_shape
+
+            rows, columns = declared_shape(io.BytesIO(content), ending)
+            limits.check(rows, limits.TABLE_ROWS, "rows")
+            limits.check(rows * columns, limits.TABLE_CELLS, "cells")
+            return ending
     # Twice the rows, since some programs put an empty line after each.
     limits.check(max(content.count(b"\n"), content.count(b"\r")), 2 * limits.TABLE_ROWS + 200, "lines")
     return ".csv"

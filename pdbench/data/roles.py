@@ -1,0 +1,80 @@
+"""What the settings make of each column of a table."""
+
+from dataclasses import dataclass
+
+from pdbench.data.cells import key
+from pdbench.data.source import Range, Source
+from pdbench.data.table import Table
+from pdbench.errors import InputError, listed, unknown
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Column names, as the table spells them."""
+
+    label: str
+    subject: str | None
+    covariates: list[str]
+    kept: set[str]
+    candidates: list[str]
+    """The columns that are to be features, in the table's order."""
+
+
+def missing_settings(source: Source) -> list[str]:
+    """What must still be said before a table can be loaded."""
+    needs = []
+    if source.label is None:
+        needs.append("Set `label` to the column that holds the diagnosis.")
+    if source.subject is None:
+        needs.append(
+            "Set `subject` to the column that says who is speaking, or to 'none' if every row is a "
+            "different person."
+        )
+    return needs
+
+
+def find_roles(table: Table, source: Source) -> Roles:
+    if source.label_column is None or source.subject is None:
+        raise InputError(f"{' '.join(missing_settings(source))} The columns are: {listed(table.frame, 30)}.")
+    if (label := table.match(source.label_column)) is None:
+        cause = unknown("column", source.label_column, table.frame.columns)
+        raise InputError(f"`label`: {cause} If it is in another table, add that to `join`.")
+    subject = None if source.subject_column is None else table.find(source.subject_column, "subject")
+    covariates = list(dict.fromkeys(table.find(column, "covariates") for column in source.covariates))
+    dropped = {column for pattern in source.drop for column in table.find_all(pattern, "drop")}
+    kept = {table.find(column, "keep") for column in source.keep}
+    if label == subject and source.label_pattern == source.subject_pattern:
+        raise InputError(
+            f"column {label!r} is both `label` and `subject`. Name a different column for each, or give the label "
+            f"a pattern, as in {{column: {label}, pattern: '(PD|HC)'}}."
+        )
+    # A wildcard in `drop` passes over the covariates.
+    other_roles = {label, subject, *map(table.match, source.drop)}
+    if clash := [column for column in covariates if column in other_roles]:
+        raise InputError(f"column {clash[0]!r} is a covariate and has another role too. Give it one.")
+    taken = {label, subject, *covariates, *dropped}
+    chosen = _only(table, source, taken) if source.only else _not_for_rows(table, source, kept)
+    candidates = [column for column in table.frame.columns if column in chosen and column not in taken]
+    return Roles(label, subject, covariates, kept, candidates)
+
+
+def _only(table: Table, source: Source, taken: set[str | None]) -> set[str]:
+    chosen: set[str] = set()
+    for pattern in source.only:
+        columns = table.find_all(pattern, "only")
+        if taken.issuperset(columns):
+            raise InputError(
+                f"`only`: {pattern!r} matches no column that can be a feature. The label, the subject, covariates "
+                f"and dropped columns cannot: {listed(map(repr, columns))}."
+            )
+        chosen.update(columns)
+    return chosen
+
+
+def _not_for_rows(table: Table, source: Source, kept: set[str]) -> set[str]:
+    """All columns but those whose values choose or match rows. A measure with a range in `where` stays."""
+    listing_values = (name for name, condition in source.where.items() if not isinstance(condition, Range))
+    for_rows = set(map(key, (*listing_values, *source.join_columns)))
+    if not for_rows:
+        return set(table.frame.columns)
+    return {column for column in table.frame.columns if column in kept or key(column) not in for_rows}
