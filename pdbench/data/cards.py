@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from pdbench.data.source import Source
 from pdbench.errors import InputError, unknown
 from pdbench.runtime.shipped import DATASETS
-from pdbench.targets import TARGETS, Target
+from pdbench.targets import TARGETS, Binary, Target
 
 
 class Download(BaseModel):
@@ -40,7 +40,7 @@ class DatasetCard(BaseModel):
     floored: tuple[str, ...] = ()
     """The manifest's columns to round down."""
     read: Source
-    classes: tuple[str, ...] = ("control", "patient")
+    classes: tuple[str, ...] = Binary.default_classes
     """What results call each class, the negative one first."""
     feature_sets: dict[str, tuple[str, ...]] = {}
     """Named groups of features, by name or wildcard."""

@@ -4,12 +4,14 @@ import numpy as np
 import pandas as pd
 
 from pdbench.data import limits
-from pdbench.data.cells import Notation, decimal_mark, key, text, texts
+from pdbench.data.cells import Notation, decimal_mark, distinct, key, text
 from pdbench.data.header import HEAD_ROWS, Header, Row, is_unnamed
 from pdbench.data.source import Source
 from pdbench.data.table import Table, blank
 from pdbench.errors import InputError, listed
 
+_MOST_CHANGED_NAMES = 2
+"""In a row that still counts as a repeat of the header."""
 _INDEX_NAMES = {"index", "level_0", "__index_level_0__"}
 
 
@@ -46,21 +48,23 @@ def tidy(frame: pd.DataFrame, header: Header, source: Source, decimal: str | Non
 def _without_repeats_of(header_row: Row, frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Exports that were pasted together each bring their header."""
     named, dtypes = [at for at, name in enumerate(header_row) if name], frame.dtypes.tolist()
-    if len(named) < 2 or any(dtypes[at].kind in "fiub" for at in named):
+    most_misses = min(_MOST_CHANGED_NAMES, (len(named) - 1) // 2)
+    if len(named) < 2 or sum(dtypes[at].kind in "fiub" for at in named) > most_misses:
         return frame
-    names = {at: key(header_row[at]) for at in named}
-    known, repeats = set(names.values()), np.arange(len(frame))
-    for at in names:
-        codes, cells = pd.factorize(texts(frame.iloc[repeats, at]))
-        repeats = repeats[np.array([key(cell) in known for cell in cells], dtype=bool)[codes]]
-        if not len(repeats):
+    names = [key(header_row[at]) for at in named]
+    known, repeats, misses = set(names), np.arange(len(frame)), np.zeros(len(frame), dtype=int)
+    for at in named:
+        codes, cells = distinct(frame.iloc[repeats, at])
+        misses[repeats] += np.array([key(cell) not in known for cell in cells], dtype=bool)[codes]
+        if not len(repeats := repeats[misses[repeats] <= most_misses]):
             return frame
     for number, *row in frame.iloc[repeats, named].itertuples(name=None):
-        if list(map(key, row)) != list(names.values()):
-            raise InputError(
-                f"row {number} repeats the header with the names in another order, so the values below it "
-                "stand under the wrong names. Put the columns of both parts in one order."
-            )
+        for at, name, cell in zip(named, names, row, strict=True):
+            if key(cell) not in (name, ""):
+                raise InputError(
+                    f"row {number} repeats the header, but has {text(cell)[:40]!r} in place of {header_row[at]!r}. "
+                    "If the values below it stand under the right names, delete that row; if not, move them."
+                )
     notes.append(f"Left out as a repeat of the header: row {listed(frame.index[repeats])}.")
     return frame.drop(index=frame.index[repeats])
 

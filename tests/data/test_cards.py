@@ -25,7 +25,7 @@ def test_counts_are_the_published_ones(name, shape, patients, controls, publishe
     data = load(name)
     assert data.X.shape == shape
     assert np.bincount(data.subject_labels).tolist() == [controls, patients]
-    copies = ["row 138 (PARK-06) and PARK-07"] * (name == "naranjo2016")
+    copies = ["row 138 (PARK-06) and PARK-07"] if name == "naranjo2016" else []
     assert all(copy in note for copy, note in zip(copies, data.notes, strict=True))
     assert json.loads(json.dumps(data.card))["licence"] == "CC BY 4.0"
 
@@ -44,8 +44,8 @@ def test_the_bundled_table_is_the_publishers(published):
     assert ours.features == tuple(theirs.columns.drop(["name", "status"]))
     assert ours.y.tolist() == theirs.status.tolist()
     assert ours.subjects.tolist() == [name.rsplit("_", 1)[0] for name in theirs.name]
-    own = load(path, label="status", subject={"column": "name", "pattern": r"(.*)_\d+"})
-    assert own.fingerprint == ours.fingerprint
+    as_a_file = load(path, label="status", subject={"column": "name", "pattern": r"(.*)_\d+"})
+    assert as_a_file.fingerprint == ours.fingerprint
     with pytest.raises(InputError, match="column 'name' repeats"):
         load(path, label="status", subject="none", drop="name")
 
@@ -86,3 +86,23 @@ def test_settings_go_over_a_cards(published):
     published(card("naranjo2016").file)
     data = load("naranjo2016", drop="gender", name="voice only")
     assert (data.name, len(data.features), data.covariates.shape[1]) == ("voice only", 44, 0)
+
+
+def test_sakar2018s_sets_are_the_families_in_its_first_row(published):
+    groups, names = (
+        pd.read_csv(published(card("sakar2018").file), header=None, nrows=2).iloc[:, 2:-1].to_numpy()
+    )
+    families = pd.Series(names).groupby(pd.Series(groups).ffill(), sort=False).agg(tuple)
+    sets = load("sakar2018").feature_sets
+    assert list(sets.values()) == families.tolist()
+    assert " ".join(sets) == "baseline intensity formants bandwidth vocal_fold mfcc wavelet tqwt"
+    assert load("sakar2018", only=["f?", "b1"]).feature_sets == {
+        "formants": ("f1", "f2", "f3", "f4"),
+        "bandwidth": ("b1",),
+    }
+
+
+def test_a_cards_class_names_hold_only_for_its_own_classes():
+    assert load("oxford").target.count(24, 1) == "24 patients"
+    assert load("oxford").file is None
+    assert load("oxford", positive=0).target.classes == ("status 1", "status 0")

@@ -174,7 +174,7 @@ def test_thousands_beside_a_decimal_mark_are_clear(table, read, saved):
     [
         ("", "no table"),
         ("who,status,f0\n", "no rows of data"),
-        ("who,status,f0,f0\nS1,1,2,3\n", "more than one column is named 'f0'"),
+        ("@relation voice\n\n@attribute f0 numeric\n@data\n1,2\n", "it is an ARFF file"),
         ("who,status,f0\nS1,1,2\nS2,0,3\nTotal,,5\n", "no label in row 4"),
     ],
 )

@@ -46,7 +46,10 @@ def check(read, tmp_path):
 
 
 @fuzz
-@given(st.binary() | st.lists(MARKS).map(b"".join), st.sampled_from(["csv", "xlsx", "parquet"]))
+@given(
+    st.binary() | st.lists(MARKS).map(b"".join),
+    st.sampled_from(["csv", "xlsx", "xls", "parquet", "sav", "dta"]),
+)
 def test_any_bytes(check, content, ending):
     check(content, ending)
 

@@ -25,11 +25,11 @@ FAULTS = {
     "counter with gaps": (lambda t, rng: rng.integers(1, 3, len(t)).cumsum(), "only counts the rows"),
     "subject's number": (lambda t, rng: each(range(100, 140), t), "subject's number"),
     "shuffled subject's number": (lambda t, rng: each(rng.permutation(40), t), "subject's number"),
-    "copy of the label": (lambda t, rng: 2 - t.status, "is 2 in 100% of controls' rows"),
+    "copy of the label": (lambda t, rng: 2 - t.status, "is 2 in 100% of status 0 subjects' rows"),
     "label with noise": (lambda t, rng: t.status + rng.normal(0, 0.05, len(t)), "runs from"),
-    "dose": (lambda t, rng: t.status * rng.gamma(2, 200, len(t)), "is 0 in 100% of controls' rows"),
+    "dose": (lambda t, rng: t.status * rng.gamma(2, 200, len(t)), "is 0 in 100% of status 0 subjects' rows"),
     "years since onset": (lambda t, rng: t.status * each(np.arange(40) % 15, t), "is 0 in 100%"),
-    "rating": (lambda t, rng: score(t, rng, (0, 5), (6, 60)), "runs from 0 to 4 in controls"),
+    "rating": (lambda t, rng: score(t, rng, (0, 5), (6, 60)), "runs from 0 to 4 in status 0 subjects"),
     "site": (lambda t, rng: each(np.arange(40) % 2 * 2, t) + t.status, "4 values, each found in one class"),
 }
 
@@ -49,7 +49,10 @@ def test_a_faulty_column_is_refused_unless_kept(fault, cohort, read):
 
 @pytest.mark.parametrize(
     ("known", "shares"),
-    [("status == 1", "100% of controls' rows have one, and 0%"), ("who < 'S26'", "70% of patients' rows")],
+    [
+        ("status == 1", "100% of status 0 subjects' rows have one, and 0%"),
+        ("who < 'S26'", "70% of status 1 subjects' rows"),
+    ],
 )
 def test_a_column_that_is_blank_for_one_class_is_refused_unless_kept(known, shares, cohort, read):
     table = cohort(40)

@@ -94,7 +94,7 @@ def test_a_label_may_be_spelled_like_a_missing_value(table, read):
 
 
 def test_one_class_cannot_train(table, read):
-    with pytest.raises(InputError, match=r"Every subject is a patient.*`test`"):
+    with pytest.raises(InputError, match=r"There are only status 1 subjects.*`test`"):
         read(table[table.status == 1])
 
 

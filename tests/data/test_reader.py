@@ -124,7 +124,10 @@ def test_an_error_or_a_date_among_numbers_is_named(cell, table, read, book):
     [
         ("a.xlsx", "cannot be opened as a workbook"),
         ("a.parquet", "cannot be read as Parquet"),
-        ("a.xls", "Save it as xlsx or CSV"),
+        ("a.xls", "cannot be opened as a workbook"),
+        ("a.sav", "cannot be read as a file of SPSS"),
+        ("a.dta", "cannot be read as a file of Stata"),
+        ("a.ods", "Save it as xlsx or CSV"),
         ("a.csv.gz", "Unpack it first"),
     ],
 )

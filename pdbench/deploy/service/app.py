@@ -101,7 +101,7 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
         decimal: Literal[".", ","] | None = None,
         thousands: Literal[".", ",", " ", "'"] | None = None,
     ) -> Response:
-        """Score a CSV, xlsx or Parquet file, sent as the body. `subject` names a column."""
+        """Score a CSV, Excel, Parquet, SPSS or Stata file, sent as the body. `subject` names a column."""
         given = {
             "subject": subject,
             "sheet": sheet,

@@ -18,7 +18,7 @@ _AUDIO_STARTS = (b"RIFF", b"fLaC", b"OggS", b"\x1aE\xdf\xa3", b"ID3\x03", b"ID3\
 _XLS_START = b"\xd0\xcf\x11\xe0"
 # Before Stata 13, a file began with its version, its byte order and a 1.
 _STATISTICAL_STARTS = {
-    ".sav": re.compile(rb"\$FL[23]"),
+    ".sav": re.compile(rb"\$FL2"),
     ".dta": re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
 }
 
