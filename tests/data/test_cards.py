@@ -106,3 +106,8 @@ def test_a_cards_class_names_hold_only_for_its_own_classes():
     assert load("oxford").target.count(24, 1) == "24 patients"
     assert load("oxford").file is None
     assert load("oxford", positive=0).target.classes == ("status 1", "status 0")
+
+
+def test_one_pair_of_rows_that_agree_in_a_set_does_not_stop_a_study(published):
+    published(card("naranjo2016").file)
+    assert len(load("naranjo2016", feature_sets={"jitter": "Jitter*"}).feature_sets["jitter"]) == 4

@@ -43,7 +43,7 @@ def _other_tasks(dataset: Dataset) -> list[str]:
 
 def copies(dataset: Dataset, row_numbers: Callable[[np.ndarray], str]) -> list[str]:
     """A finding if different subjects have the same row. `row_numbers` names some rows for the message."""
-    found, in_set = copied_in_any_set(dataset.X, dataset.subject_index, dataset)
+    found, in_set = copied_in_any_set(dataset.X, dataset.subject_index, dataset, dataset.y)
     if not found:
         return []
     shown = (f"{row_numbers(rows)} ({listed(sorted(set(dataset.subjects[rows])))})" for rows in found[:3])

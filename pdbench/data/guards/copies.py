@@ -6,22 +6,33 @@ import pandas as pd
 from pdbench.data.dataset import Dataset
 
 _CHANCE = 1e-3
+HARMLESS_SHARE = 0.02
+"""Recognising this share of a class adds at most half of it to an AUC of 0.5."""
 
 
-def copied_in_any_set(X: np.ndarray, owners: np.ndarray, dataset: Dataset) -> tuple[list[np.ndarray], str]:
+def copied_in_any_set(
+    X: np.ndarray, owners: np.ndarray, dataset: Dataset, y: np.ndarray | None = None
+) -> tuple[list[np.ndarray], str]:
     """`copied_rows` over all of the dataset's features, or else over one feature set, which the words then name.
 
-    A model of one set sees a copy even where the other features differ.
+    A model of one set sees a copy even where the other features differ. With the rows' labels `y`, a set's
+    copies count only if they are enough of one class to move a score.
     """
     if copies := copied_rows(X, owners):
         return copies, ""
     positions = {name: at for at, name in enumerate(dataset.features)}
     for name, members in dataset.feature_sets.items():
-        if len(members) < len(positions) and (
-            copies := copied_rows(X[:, [positions[member] for member in members]], owners)
-        ):
+        if len(members) == len(positions):
+            continue
+        copies = copied_rows(X[:, [positions[member] for member in members]], owners)
+        if copies and (y is None or _largest_share(np.concatenate(copies), y) > HARMLESS_SHARE):
             return copies, f" in the set {name!r}"
     return [], ""
+
+
+def _largest_share(rows: np.ndarray, y: np.ndarray) -> float:
+    """Of any class's rows."""
+    return float(pd.Series(np.isin(np.arange(len(y)), rows)).groupby(y).mean().max())
 
 
 def copied_rows(X: np.ndarray, owners: np.ndarray) -> list[np.ndarray]:

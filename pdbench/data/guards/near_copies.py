@@ -7,6 +7,7 @@ import pandas as pd
 
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import voices
+from pdbench.data.guards.copies import HARMLESS_SHARE
 
 _CHANCE = 1e-5
 _NEIGHBOURS = 10
@@ -17,7 +18,7 @@ _FEWEST_QUERIES = 100
 _FINE = 12
 """A feature with fewer distinct values can agree by chance, and is not compared."""
 _COPY_RATIO = 0.3
-_HARMLESS_SHARES = {_COPY_RATIO: 0.02, _LARGEST_RATIO: 0.05}
+_HARMLESS_SHARES = {_COPY_RATIO: HARMLESS_SHARE, _LARGEST_RATIO: 0.05}
 """By ratio, the share of a class that may lie so near. Recognising them adds at most half of it to an AUC of 0.5."""
 
 
