@@ -6,7 +6,6 @@ import numpy as np
 
 from pdbench.audio import length
 from pdbench.data import Dataset, extracted
-from pdbench.data.source import SubjectPattern
 from pdbench.deploy.card import Feature, MethodSettings, ModelCard, TrainingData, Validation
 from pdbench.deploy.final_fit import Fitted, fit_on_all
 from pdbench.deploy.model import Bundle, Model
@@ -122,7 +121,7 @@ def _training_data(data: Dataset) -> TrainingData:
             if data.card.get(name)
         },
         subject_column=source.subject_column,
-        subject_pattern=source.subject.pattern if isinstance(source.subject, SubjectPattern) else None,
+        subject_pattern=source.subject_pattern,
         missing=list(source.missing),
         classes=list(data.target.classes),
         subset=data.subset,

@@ -157,7 +157,12 @@ _ITEMS: tuple[tuple[str, str, tuple[Topic, ...], str], ...] = (
     ("18d", "Registration", (), "Give the register and number, or say that there was none."),
     ("18e", "Data sharing", (), "Say whether and how the data can be had."),
     ("18f", "Code sharing", (), "Say where the recipes and any code of your own can be had."),
-    ("19", "Patients and the public", (), "Say how they took part in the research, or that they did not."),
+    (
+        "19",
+        "Public involvement",
+        (),
+        "Say how people with the disease helped to plan the study, if they did.",
+    ),
     (
         "20a",
         "Flow of participants",

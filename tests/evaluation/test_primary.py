@@ -69,7 +69,11 @@ def test_results_on_other_people_do_not_count(run):
 
 @pytest.mark.parametrize(
     ("primary", "message"),
-    [("majority", "unknown entry"), ("kn", "Did you mean"), ("knn", "several entries have the model knn")],
+    [
+        ("majority", "unknown entry"),
+        ("kn", "Choose from: knn"),
+        ("knn", "several entries have the model knn"),
+    ],
 )
 def test_a_wrong_name_is_refused(primary, message):
     with pytest.raises(InputError, match=message):

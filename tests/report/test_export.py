@@ -57,7 +57,7 @@ def test_references_are_those_of_what_was_run():
     cited.model.paper = papers.REHMAN
     rankings = Leaderboard([table(data, [cited]), table(data, [cited], plan_id="other")]).rankings
     text = bibtex(rankings, [audit({}, paper="Smith } 100%")])
-    assert re.findall(r"@\w+\{(\w+),", text) == ["data", "rehman2023", "source1"]
+    assert re.findall(r"@\w+\{(\w+),", text) == ["data", "collins2024", "rehman2023", "source1"]
     assert r"note = {Smith  100\%}" in text
 
 

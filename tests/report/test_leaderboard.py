@@ -181,8 +181,8 @@ def test_patients_alone_have_a_sensitivity_and_no_auc():
 
 def test_the_marks_follow_the_tests(board):
     cells = [line.split(" | ") for line in board.format("markdown").splitlines() if line.startswith("| ")]
-    marks = {row[0][2:]: row[3].strip() for row in cells}
-    assert (marks["minmax+svm"], marks["majority"]) == ("=", "?")
+    marks = {row[0][2:]: (row[3], row[4]) for row in cells}
+    assert (marks["minmax+svm"], marks["majority"]) == (("yes", "best"), ("", "worse"))
 
 
 def test_gaps_versions_and_warnings_are_told_once():

@@ -15,7 +15,7 @@ def test_it_tells_of_partitioning_tuning_imbalance_and_uncertainty(board):
     for fact in (
         "120 recordings of 40 subjects (24 patients and 16 controls)",
         "5 folds at random, stratified by class (seed 0), with 2 repeats",
-        "For 3 entries, class imbalance was met by resampling the training rows (smote)",
+        "For 3 pipelines, class imbalance was met by resampling the training rows (smote)",
         "no hyperparameter search",
         "6 subjects held out",
         "95% score intervals",

@@ -114,7 +114,8 @@ def test_any_table_is_whole_and_has_a_short_verdict(seed):
     result = compare(cohort, entries, design)
     assert tuple(result.table) == COLUMNS
     assert sorted(result.table.entry) == sorted(names)
-    assert len(re.findall(r"\.(?: |$)", result.verdict)) in (2, 3)
+    assert len(re.findall(r"\.(?: |$)", result.verdict)) in (3, 4, 5)
+    assert ". Next, " in result.verdict
     assert "nan" not in result.verdict
 
 

@@ -49,8 +49,8 @@ def tests(ranking: Ranking) -> Iterable[str]:
         yield f"Each AUC was tested against {against} (one-sided, at the 5% level), with Holm's correction."
     if table["p_best"].notna().sum() > 1:
         yield (
-            "Paired tests against the leading entry were Bonferroni-corrected for all ordered pairs of "
-            "entries."
+            "Paired tests against the leading pipeline were Bonferroni-corrected for all ordered pairs of "
+            "pipelines."
         )
     if len(table) and ranking.others:
         yield (
