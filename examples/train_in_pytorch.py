@@ -11,7 +11,7 @@ import pandas as pd
 import torch
 
 table_file, folds_file, output_file = sys.argv[1:]
-features = torch.tensor(pd.read_csv(table_file).drop(columns=["name", "status"]).to_numpy("float32"))
+features = torch.tensor(pd.read_csv(table_file).drop(columns=["subject", "status"]).to_numpy("float32"))
 plan = pd.read_csv(folds_file)
 
 for (repeat, fold), test in plan.groupby(["repeat", "fold"]):

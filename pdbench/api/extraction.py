@@ -27,10 +27,22 @@ def extract(
 ) -> pd.DataFrame:
     """Measure every recording under a folder: a row for each, which `pdbench.load` accepts.
 
-    The settings are `manifest`, `pattern`, `sample_rate`, `cache` and the other fields of `Source`. Nothing is
-    written but the CSV file `output` and its hash, if it is given, and the cache, if it is set. An earlier output
-    is replaced only if it was not edited. A recording that cannot be measured has no row: it is named on standard
-    error, and `attrs["failed"]` maps its name to the cause.
+    Parameters
+    ----------
+    folder : str or Path
+        It holds the recordings, at any depth.
+    output : str or Path, optional
+        A CSV file to write, with its hash beside it. An earlier output is replaced only if it was not edited.
+    progress : bool, default True
+        Whether to show progress on standard error.
+    **settings
+        As for `pdbench.load`: `manifest`, `pattern`, `sample_rate`, `cache` and so on.
+
+    Returns
+    -------
+    DataFrame
+        A recording that cannot be measured has no row. It is named on standard error, and `attrs["failed"]` maps
+        its name to the cause.
     """
     path, target = expanded(folder), None if output is None else expanded(output)
     with about(folder):

@@ -27,7 +27,27 @@ class Description:
 
 
 def describe(source: Loadable = None, **settings: Any) -> Description:
-    """Counts, missing values, covariates and findings; or, with no label or subject, the columns."""
+    """Counts, missing values, covariates and findings; or, with no label or subject, the columns.
+
+    It reports what `load` would refuse, and so helps to find the settings.
+
+    Parameters
+    ----------
+    source : str, path, DataFrame or Dataset
+        As for `load`.
+    **settings
+        As for `load`.
+
+    Returns
+    -------
+    Description
+        With `facts`, `tables` and `findings`.
+
+    Examples
+    --------
+    >>> describe("oxford").findings
+    []
+    """
     if isinstance(source, Dataset):
         return _of_dataset(renamed(source, settings), [])
     asked = request(source, settings)

@@ -181,6 +181,8 @@ class Ranking:
 
     @property
     def verdict(self) -> str:
+        if not self.voice and any(self.entries[name].role == "candidate" for name in self.failed):
+            return "Every model failed, so there is nothing to rank. Next, remove the cause of the failure."
         return verdict(self.comparison, self.target, self.imported)
 
     @cached_property

@@ -26,7 +26,7 @@ register_step("rus", about="Random undersampling: drop rows of the larger class.
 class SmallClassSMOTE(SMOTE):
     """SMOTE: add rows between neighbours of the smaller class.
 
-    A class with no more rows than `k_neighbors` uses all the neighbours it has.
+    A class with no more rows than `k_neighbors` uses all the neighbours it has. A single row is repeated.
 
     Examples
     --------
@@ -38,7 +38,11 @@ class SmallClassSMOTE(SMOTE):
 
     def _fit_resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rows, k = int(np.unique(y, return_counts=True)[1].min()), self.k_neighbors
-        if isinstance(k, int) and 1 < rows <= k:
+        if rows == 1:
+            return RandomOverSampler(sampling_strategy=self.sampling_strategy, random_state=0).fit_resample(
+                X, y
+            )
+        if isinstance(k, int) and rows <= k:
             search = NearestNeighbors(n_neighbors=rows)
         elif isinstance(k, int) and rows > k and _suits_brute_force(X, rows):
             search = NearestNeighbors(n_neighbors=k + 1, algorithm="brute")

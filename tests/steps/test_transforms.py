@@ -42,3 +42,9 @@ def test_smote_on_many_rows_gives_those_of_imbalanced_learn(features):
     X, y = np.random.default_rng(0).normal(size=(7000, features)), np.arange(7000) % 3 > 0
     found, expected = (cls(random_state=0).fit_resample(X, y)[0] for cls in (SmallClassSMOTE, SMOTE))
     np.testing.assert_array_equal(found, expected)
+
+
+def test_smote_repeats_a_class_of_one_row():
+    X, y = np.arange(10.0).reshape(5, 2), np.array([0, 0, 0, 0, 1])
+    more, labels = SmallClassSMOTE(random_state=0).fit_resample(X, y)
+    assert more[labels == 1].tolist() == [[8, 9]] * 4
