@@ -28,8 +28,8 @@ def list_(
     if kind is not Format.table:
         print_frame(table, kind)
         return
-    for name, own in table.groupby("kind", sort=False):
-        print_frame(own[["name", "about"]], kind, f"{name}s".capitalize())
+    for name, rows in table.groupby("kind", sort=False):
+        print_frame(rows[["name", "about"]], kind, f"{name}s".capitalize())
 
 
 def show(

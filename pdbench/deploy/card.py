@@ -174,10 +174,10 @@ class ModelCard(CardSection):
         data, tested = self.data, self.validation
         size = f"{counted(data.subjects, 'subject')} ({Binary(tuple(data.classes)).count(data.patients, 1)})"
         name = f"{data.name} ({data.subset})" if data.subset else data.name
-        kinds = {"table": f"a table of {counted(len(self.names), 'feature')}", "audio": "audio"}
+        forms = {"table": f"a table of {counted(len(self.names), 'feature')}", "audio": "audio"}
         lines = [
             f"{self.entry}, trained on {name}: {counted(data.recordings, 'recording')} of {size}.",
-            f"It takes {', or '.join(kinds[kind] for kind in self.takes)}.",
+            f"It takes {', or '.join(forms[form] for form in self.takes)}.",
             f"Threshold {self.threshold:.3g}. Tested by subject ({tested.description}), with 95% intervals:",
         ]
         shown = {"auc": "AUC", "sensitivity": "Sensitivity", "specificity": "Specificity"}

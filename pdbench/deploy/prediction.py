@@ -41,7 +41,7 @@ class Prediction:
         columns: dict[str, Any] = {"row": range(len(self)), "file": rows.files, "subject": rows.subjects}
         columns["probability"] = judged = self.probability.tolist()
         if rows.subjects is not None:
-            means = {own["subject"]: own["probability"] for own in self.subject_records}
+            means = {record["subject"]: record["probability"] for record in self.subject_records}
             columns["subject_probability"] = judged = [means[subject] for subject in rows.subjects]
         columns["above_threshold"] = [value > self.card.threshold for value in judged]
         outside: list[list[str]] = [[] for _ in judged]
@@ -63,12 +63,12 @@ class Prediction:
         counts = np.bincount(index).tolist()
         return [
             {
-                "subject": own,
+                "subject": subject,
                 "recordings": count,
                 "probability": mean,
                 "above_threshold": mean > self.card.threshold,
             }
-            for own, count, mean in zip(ids, counts, means, strict=True)
+            for subject, count, mean in zip(ids, counts, means, strict=True)
         ]
 
     @cached_property
@@ -102,7 +102,7 @@ class Prediction:
             )
         if card.reads == "features" and (missing := int(np.isnan(rows.X).sum())):
             notes.append(f"Filled in from the training data: {counted(missing, 'missing value')}.")
-        lone = sum(own["recordings"] == 1 for own in self.subject_records)
+        lone = sum(record["recordings"] == 1 for record in self.subject_records)
         if card.data.recordings_per_subject > 1 and (lone or rows.subjects is None):
             who = (
                 f"{counted(lone, 'subject has', 'subjects have')} only one"
@@ -126,7 +126,7 @@ class Prediction:
         card, scores, named = self.card, self.card.validation.scores, self.rows.subjects is not None
         first = [name for name in ("file" if self.rows.files else "row", "subject") if name in self.table]
         columns = _columns(self.table, first, judged=not named)
-        if any(far := [listed(own["outside_range"], 2) for own in self.records]):
+        if any(far := [listed(record["outside_range"], 2) for record in self.records]):
             columns.append(Column("Far outside the training range", far, numeric=False))
         tested = ", ".join(
             f"{name} {scores[name]}" for name in ("sensitivity", "specificity") if name in scores

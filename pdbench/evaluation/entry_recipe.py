@@ -57,13 +57,13 @@ def entry_recipe(entry: Entry, study: Study) -> dict[str, Any]:
 
 def why_not_runnable(entry: Entry, study: Study) -> str:
     """Why the entry's recipe would fail, or give another entry. Empty if it would not."""
-    for part in () if entry.role == "covariates" else entry.components:
-        if _was_passed(part):
-            return f"{part.name} was passed from Python as an estimator, and a recipe cannot hold code"
-        if not _is_plain(dict(part.given or {})):
-            return f"a parameter of {part.name} is a Python object, and a recipe cannot hold code"
-        if not is_built_in(part) and part.name not in _installed_plugins():
-            return f"{part.name} was registered in the program that ran it"
+    for component in () if entry.role == "covariates" else entry.components:
+        if _was_passed(component):
+            return f"{component.name} was passed from Python as an estimator, and a recipe cannot hold code"
+        if not _is_plain(dict(component.given or {})):
+            return f"a parameter of {component.name} is a Python object, and a recipe cannot hold code"
+        if not is_built_in(component) and component.name not in _installed_plugins():
+            return f"{component.name} was registered in the program that ran it"
     for source in (study.recipe.dataset, study.recipe.test):
         data = source.get("path") if isinstance(source, dict) else source
         if isinstance(data, Dataset) and not data.source.label:
@@ -71,21 +71,25 @@ def why_not_runnable(entry: Entry, study: Study) -> str:
     return ""
 
 
-def is_built_in(part: Component) -> bool:
+def is_built_in(component: Component) -> bool:
     """Whether pdbench knows what the step or model does inside."""
-    method = (registry.methods("step") | registry.methods("model")).get(part.name)
-    return bool(method and method.built_in) and not _was_passed(part) and _is_plain(dict(part.given or {}))
+    method = (registry.methods("step") | registry.methods("model")).get(component.name)
+    return (
+        bool(method and method.built_in)
+        and not _was_passed(component)
+        and _is_plain(dict(component.given or {}))
+    )
 
 
-def _was_passed(part: Component) -> bool:
+def _was_passed(component: Component) -> bool:
     """Whether it is the user's own estimator. The ones that pdbench adds to an entry have no `given` either."""
-    return part.given is None and _default_digests().get(part.name) != part.identity.digest
+    return component.given is None and _default_digests().get(component.name) != component.identity.digest
 
 
 @cache
 def _default_digests() -> dict[str, str]:
     added = (Component.named("step", "impute"), Component.named("model", MAJORITY))
-    return {part.name: part.identity.digest for part in added}
+    return {component.name: component.identity.digest for component in added}
 
 
 @cache

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pdbench.data.download import cache_folder
-from pdbench.errors import InputError
+from pdbench.errors import InputError, counted
 from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.execution import Execution
 from pdbench.evaluation.fold_plans import FoldPlan
@@ -33,7 +33,7 @@ def prepare(study: Study, execution: Execution) -> Compute:
     compute, data = Compute.choose(execution, networks), study.data
     where = f"; networks on {compute.backend}, {compute.device}" if networks else ""
     size = f"{len(data.y):,} recordings of {len(data.subject_ids):,} subjects"
-    execution.say(f"{len(study.entries)} entries on {data.name}: {size}{where}.")
+    execution.say(f"{counted(len(study.entries), 'entry', 'entries')} on {data.name}: {size}{where}.")
     for note in (*data.notes, *(study.test.notes if study.test else ())):
         execution.say(note)
     views = {features: data.select(features) for features in {entry.features for entry in study.entries}}

@@ -30,7 +30,7 @@ def for_markdown(text: object) -> str:
 
 
 def for_latex(text: object) -> str:
-    return "{}".join(part.translate(_LATEX) for part in _LIGATURE.split(printable(text)))
+    return "{}".join(piece.translate(_LATEX) for piece in _LIGATURE.split(printable(text)))
 
 
 def for_plot(text: object) -> str:

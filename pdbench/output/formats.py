@@ -99,8 +99,8 @@ def _latex(sheet: Sheet) -> list[str]:
 def _across_a_page(columns: Sequence[Column]) -> list[list[Column]]:
     """Cut a wide table into parts that each begin with the names."""
 
-    def width(part: Sequence[Column]) -> int:
-        return sum(max(map(len, [*column.heading_lines, *column.cells])) + 3 for column in part)
+    def width(chosen: Sequence[Column]) -> int:
+        return sum(max(map(len, [*column.heading_lines, *column.cells])) + 3 for column in chosen)
 
     parts = [list(columns[:2])] if columns else []
     for column in columns[2:]:

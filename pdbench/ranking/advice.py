@@ -1,19 +1,19 @@
 """The most useful next step after a table. None of them is to try more models on the same people."""
 
 from pdbench.errors import listed
-from pdbench.ranking.reading import Reading, count, is_clear_finding
+from pdbench.ranking.findings import Findings, count, is_clear_finding
 
 _LEAST_PLANNED, _MOST_PLANNED = 0.65, 0.9
 
 
-def next_step(reading: Reading) -> str:
+def next_step(findings: Findings) -> str:
     """A clause that follows "Next,"."""
-    comparison, voice = reading.comparison, reading.voice
-    if reading.candidates and not min(comparison.class_sizes):
+    comparison, voice = findings.comparison, findings.voice
+    if findings.candidates and not min(comparison.class_sizes):
         return "test on a cohort that has both classes"
     if not voice:
-        return "use fewer folds" if reading.candidates else "run a recipe that has a model"
-    if reading.confounded:
+        return "use fewer folds" if findings.candidates else "run a recipe that has a model"
+    if findings.confounded:
         alike = listed(comparison.covariates, most=4) or "the covariates"
         return f"compare people who are alike in {alike}, for example by choosing them with `where`"
     if comparison.objection == "unequal repeats":
@@ -21,10 +21,8 @@ def next_step(reading: Reading) -> str:
     if comparison.objection == "one repeat":
         return "raise cv.repeats to 5, which takes no new subjects"
     if not any(map(is_clear_finding, voice)):
-        return (
-            f"see how many subjects a new study would need: `pdbench power --auc {_planned_auc(reading):.2f}`"
-        )
-    if reading.covariates is None:
+        return f"see how many subjects a new study would need: `pdbench power --auc {_planned_auc(findings):.2f}`"
+    if findings.covariates is None:
         return "name age, sex and the recording site as `covariates` if you know them, since a model can score by those"
     if not count(voice, "beats_covariates"):
         return "record more subjects, to show whether the voice tells more than the covariates"
@@ -33,8 +31,8 @@ def next_step(reading: Reading) -> str:
     return "see what the best model relies on with `pdbench explain`"
 
 
-def _planned_auc(reading: Reading) -> float:
+def _planned_auc(findings: Findings) -> float:
     """An AUC to plan for: the leader's without the luck of being picked, within what is worth a study."""
-    winner = reading.comparison.winner
-    auc = winner.corrected_auc if winner else reading.voice[0]["auc"]
+    winner = findings.comparison.winner
+    auc = winner.corrected_auc if winner else findings.voice[0]["auc"]
     return float(min(max(auc, _LEAST_PLANNED), _MOST_PLANNED))

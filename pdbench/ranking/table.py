@@ -10,9 +10,9 @@ import pandas as pd
 
 from pdbench import stats
 from pdbench.ranking.members import Member, shown_entries
-from pdbench.ranking.names import HASH_LENGTH
+from pdbench.ranking.titles import HASH_LENGTH
 from pdbench.ranking.verdict import verdict
-from pdbench.runtime.names import matching
+from pdbench.runtime.entry_names import matching
 from pdbench.stats.designs import as_design
 from pdbench.store.arrays import complete_folds, predictions
 from pdbench.store.attempts import for_statistics, other_attempts

@@ -6,7 +6,7 @@ import pandas as pd
 
 from pdbench.errors import counted, listed
 from pdbench.ranking.advice import next_step
-from pdbench.ranking.reading import Reading, Row, count, is_clear_finding
+from pdbench.ranking.findings import Findings, Row, count, is_clear_finding
 from pdbench.stats import Comparison
 from pdbench.targets import Binary, Target
 
@@ -22,8 +22,8 @@ def verdict(comparison: Comparison, target: Target | None = None, imported: Coll
     """Describe a ranked table. `target` names the classes, and `imported` the entries that were fitted elsewhere."""
     if comparison.table.empty:
         return "No model has finished. There is nothing to rank."
-    reading = Reading(comparison, target or Binary())
-    groups = _findings(reading)
+    findings = Findings(comparison, target or Binary())
+    groups = _clauses(findings)
     if imported:
         whose = listed(sorted(imported), most=3)
         groups.append(
@@ -32,38 +32,38 @@ def verdict(comparison: Comparison, target: Target | None = None, imported: Coll
             ]
         )
     # No clause begins with a name, so capitals are safe.
-    sentences = ["; ".join(group) for group in (*groups, [f"next, {next_step(reading)}"]) if group]
+    sentences = ["; ".join(group) for group in (*groups, [f"next, {next_step(findings)}"]) if group]
     return " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences)
 
 
-def _findings(reading: Reading) -> list[list[str]]:
+def _clauses(findings: Findings) -> list[list[str]]:
     """The clauses of each sentence."""
-    comparison, voice, covariates = reading.comparison, reading.voice, reading.covariates
-    if reading.candidates and not min(comparison.class_sizes):
-        return _one_class(reading)
+    comparison, voice, covariates = findings.comparison, findings.voice, findings.covariates
+    if findings.candidates and not min(comparison.class_sizes):
+        return _one_class(findings)
     pooled = [_POOLED] if comparison.design.pools_fits else []
     if not voice:
-        why = "no test fold holds both classes" if reading.candidates else "only baselines have been scored"
-        alone = [f"{_covariates_alone(reading)} score {_auc(covariates)}", *pooled] if covariates else []
+        why = "no test fold holds both classes" if findings.candidates else "only baselines have been scored"
+        alone = [f"{_covariates_alone(findings)} score {_auc(covariates)}", *pooled] if covariates else []
         return [[why], alone, ["there is nothing to rank"]]
-    first = f"on {reading.subjects:,} {'' if comparison.design.cross_validated else 'external '}subjects, "
-    if (primary := reading.primary) and reading.tried > 1:
+    first = f"on {findings.subjects:,} {'' if comparison.design.cross_validated else 'external '}subjects, "
+    if (primary := findings.primary) and findings.tried > 1:
         finding = [
-            [first + _primary(reading, primary)],
-            [f"it scores {_auc(primary)}", _calls(reading, primary)],
+            [first + _primary(findings, primary)],
+            [f"it scores {_auc(primary)}", _calls(findings, primary)],
         ]
-        finding.append(_beside_primary(reading, primary))
+        finding.append(_beside_primary(findings, primary))
     else:
-        finding = [[first + _against_chance(reading)], [_top(reading), _calls(reading, voice[0])]]
-    doubts = _against_leader(reading)
-    if comparison.objection and reading.tried > 1:
+        finding = [[first + _against_chance(findings)], [_top(findings), _calls(findings, voice[0])]]
+    doubts = _against_leader(findings)
+    if comparison.objection and findings.tried > 1:
         doubts.append(_OBJECTIONS[comparison.objection])
-    if covariates and reading.confounded:
+    if covariates and findings.confounded:
         how = "as well as" if covariates["auc"] >= voice[0]["auc"] else "about as well as"
-        suffice = f"{_covariates_alone(reading)}, with {_auc(covariates)}, do {how} the voice"
+        suffice = f"{_covariates_alone(findings)}, with {_auc(covariates)}, do {how} the voice"
         return [[f"{suffice}: no model is shown to beat them"], *finding, doubts + pooled]
     if covariates:
-        doubts.append(_against_covariates(reading, covariates))
+        doubts.append(_against_covariates(findings, covariates))
     return [*finding, doubts + pooled]
 
 
@@ -75,6 +75,11 @@ def _auc(row: Row) -> str:
     return f"AUC {_span(row, 'auc')}"
 
 
+def _percent(share: float) -> str:
+    """Rounded as the table rounds it."""
+    return f"{float(f'{share:.2f}'):.0%}"
+
+
 def _share(number: int, total: int, singular: str, plural: str) -> str:
     """Say how many of several models something holds for, given the verb's two forms."""
     if number == total:
@@ -84,77 +89,80 @@ def _share(number: int, total: int, singular: str, plural: str) -> str:
     return f"{number} of the {total} models {singular if number == 1 else plural}"
 
 
-def _claim(reading: Reading, row: Row, who: str) -> str:
+def _claim(findings: Findings, row: Row, who: str) -> str:
     """What the test against chance shows of one model. The interval is two-sided, and so stricter than the test."""
     if is_clear_finding(row):
-        return f"{who} tells {reading.classes} better than chance"
+        return f"{who} tells {findings.classes} better than chance"
     if row["beats_chance"] is True:
         return (
-            f"there is weak evidence that {who} tells {reading.classes}: it passes the one-sided test against "
+            f"there is weak evidence that {who} tells {findings.classes}: it passes the one-sided test against "
             f"chance (p = {row['p_chance']:.3f}), but its interval still includes 0.5"
         )
     return f"{who} cannot be told from chance"
 
 
-def _against_chance(reading: Reading) -> str:
-    voice, others = reading.voice, reading.comparison.others
+def _against_chance(findings: Findings) -> str:
+    voice, others = findings.voice, findings.comparison.others
     tried = f"{counted(others, 'other setting')} tried on these subjects"
     if len(voice) == 1:
-        return _claim(reading, voice[0], voice[0]["entry"]) + (f", allowing for {tried}" if others else "")
+        return _claim(findings, voice[0], voice[0]["entry"]) + (f", allowing for {tried}" if others else "")
     clear = sum(map(is_clear_finding, voice))
     if not is_clear_finding(voice[0]) and voice[0]["beats_chance"] is True:
-        return _claim(reading, voice[0], f"the best of {len(voice)} models")
-    verbs = (f"tells {reading.classes} better than", f"tell {reading.classes} better than")
+        return _claim(findings, voice[0], f"the best of {len(voice)} models")
+    verbs = (f"tells {findings.classes} better than", f"tell {findings.classes} better than")
     if not clear:
         verbs = ("can be told from", "can be told from")
     allowed = f"their number and for {tried}" if others else "their number"
     return f"{_share(clear, len(voice), *verbs)} chance, allowing for {allowed}"
 
 
-def _primary(reading: Reading, primary: Row) -> str:
-    return _claim(reading, primary, f"the model that was named beforehand ({primary['entry']})")
+def _primary(findings: Findings, primary: Row) -> str:
+    return _claim(findings, primary, f"the model that was named beforehand ({primary['entry']})")
 
 
-def _beside_primary(reading: Reading, primary: Row) -> list[str]:
-    rest = [row for row in reading.voice if row is not primary]
+def _beside_primary(findings: Findings, primary: Row) -> list[str]:
+    rest = [row for row in findings.voice if row is not primary]
     if not rest:
         return []
     clear = sum(map(is_clear_finding, rest))
     if len(rest) == 1:
-        clauses = [_claim(reading, rest[0], rest[0]["entry"])]
+        clauses = [_claim(findings, rest[0], rest[0]["entry"])]
     else:
         passing = f"{clear} {'is' if clear == 1 else 'are'} above" if clear else "none is clearly above"
         clauses = [f"of the other {len(rest)} models, {passing} chance, allowing for their number"]
-    return clauses if reading.voice[0] is primary else [*clauses, _top(reading)]
+    return clauses if findings.voice[0] is primary else [*clauses, _top(findings)]
 
 
-def _top(reading: Reading) -> str:
-    leader, winner = reading.voice[0], reading.comparison.winner
+def _top(findings: Findings) -> str:
+    leader, winner = findings.voice[0], findings.comparison.winner
     text = f"it scores {_auc(leader)}"
-    if len(reading.voice) > 1:
+    if len(findings.voice) > 1:
         text = (
             f"the highest is {winner.name}, with {_auc(leader)}"
             if winner
             else f"the highest AUC is {_span(leader, 'auc')}"
         )
-    if winner and reading.tried > 1:
+    if winner and findings.tried > 1:
         text += f", or {winner.corrected_auc:.2f} once corrected for having been picked"
     if leader["permutations"] and pd.notna(leader["p_permutation"]):
         text += f", and its permutation p-value is {leader['p_permutation']:.2g}"
     return text
 
 
-def _calls(reading: Reading, row: Row) -> str:
-    target, is_named = reading.target, reading.comparison.winner or row["primary"] or len(reading.voice) == 1
+def _calls(findings: Findings, row: Row) -> str:
+    target, is_named = (
+        findings.target,
+        findings.comparison.winner or row["primary"] or len(findings.voice) == 1,
+    )
     whose = "it" if is_named else "that model"
     return (
-        f"{whose} is right for {row['sensitivity']:.0%} of {target.plural(1)} (sensitivity) and "
-        f"{row['specificity']:.0%} of {target.plural(0)} (specificity)"
+        f"{whose} is right for {_percent(row['sensitivity'])} of {target.plural(1)} (sensitivity) and "
+        f"{_percent(row['specificity'])} of {target.plural(0)} (specificity)"
     )
 
 
-def _against_leader(reading: Reading) -> list[str]:
-    others = reading.voice[1:]
+def _against_leader(findings: Findings) -> list[str]:
+    others = findings.voice[1:]
     # A model that shares no repeat with the leader was not tested, so it has not been told from it either.
     tied = sum(row["tied_with_best"] is not False for row in others)
     if len(others) < 2:
@@ -168,31 +176,31 @@ def _against_leader(reading: Reading) -> list[str]:
     return ["every other model is worse than the best"]
 
 
-def _covariates_alone(reading: Reading) -> str:
-    names = reading.comparison.covariates
+def _covariates_alone(findings: Findings) -> str:
+    names = findings.comparison.covariates
     return "the covariates alone" + (f" ({listed(names, most=4)})" if names else "")
 
 
-def _against_covariates(reading: Reading, covariates: Row) -> str:
-    better = count(reading.voice, "beats_covariates")
-    them = f"{_covariates_alone(reading)}, at AUC {covariates['auc']:.2f}"
-    if len(reading.voice) == 1:
+def _against_covariates(findings: Findings, covariates: Row) -> str:
+    better = count(findings.voice, "beats_covariates")
+    them = f"{_covariates_alone(findings)}, at AUC {covariates['auc']:.2f}"
+    if len(findings.voice) == 1:
         return f"it {'beats' if better else 'is not shown to beat'} {them}"
     verbs = ("beats", "beat") if better else ("is shown to beat",) * 2
-    return f"{_share(better, len(reading.voice), *verbs)} {them}"
+    return f"{_share(better, len(findings.voice), *verbs)} {them}"
 
 
-def _one_class(reading: Reading) -> list[list[str]]:
-    top, label = reading.candidates[0], int(reading.comparison.class_sizes[1] > 0)
-    who = reading.target.plural(label)
+def _one_class(findings: Findings) -> list[list[str]]:
+    top, label = findings.candidates[0], int(findings.comparison.class_sizes[1] > 0)
+    who = findings.target.plural(label)
     metric, other = ("sensitivity", "specificity") if label else ("specificity", "sensitivity")
-    whose = f"the highest {metric}" if len(reading.candidates) > 1 else f"the {metric} of {top['entry']}"
+    whose = f"the highest {metric}" if len(findings.candidates) > 1 else f"the {metric} of {top['entry']}"
     score = f"{whose} is {_span(top, metric)}"
-    for majority in reading.with_role("chance")[:1]:
+    for majority in findings.with_role("chance")[:1]:
         if majority[metric] >= top[metric] - 1e-12:
             score += f", no better than the majority baseline's {majority[metric]:.2f}"
     return [
-        [f"the test cohort holds only {who} ({reading.subjects:,}), so there is no AUC and no {other}"],
+        [f"the test cohort holds only {who} ({findings.subjects:,}), so there is no AUC and no {other}"],
         [score],
         [f"giving everyone the same answer can score 1.00, so this does not show that {who} are told apart"],
     ]

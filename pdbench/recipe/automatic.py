@@ -64,7 +64,9 @@ def save(recipe: dict[str, Any], folder: Path) -> Path:
     text = yaml.safe_dump(
         written, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110
     ).encode()
-    paths = (folder / f"{name}-auto{f'-{number}' * (number > 1)}.yaml" for number in itertools.count(1))
+    paths = (
+        folder / f"{name}-auto{f'-{number}' if number > 1 else ''}.yaml" for number in itertools.count(1)
+    )
     try:
         path = next(path for path in paths if not path.exists() or path.read_bytes() == text)
         folder.mkdir(parents=True, exist_ok=True)

@@ -152,11 +152,11 @@ def _from_estimator(
         for key, span in space.items():
             for end in span.values:
                 usable(clone(estimator).set_params(**{key: end}), name, kind)
-        ready = usable(estimator, name, kind)
+        adapted = usable(estimator, name, kind)
     except ValueError as error:
         raise document.error(place, error) from None
-    prefix = "" if ready is estimator else "estimator__"
-    return Component(name, label, ready, space={prefix + key: span for key, span in space.items()})
+    prefix = "" if adapted is estimator else "estimator__"
+    return Component(name, label, adapted, space={prefix + key: span for key, span in space.items()})
 
 
 def _ranges(estimator: Any) -> dict[str, Range]:

@@ -80,13 +80,16 @@ def _entry(steps: list[Component], model: Component, recipe: Recipe, pipeline: P
         steps = []
     elif next((word for word in (model.summarize, pipeline.summarize) if word is not None), recipe.summarize):
         inputs = "summaries"
-    parts, tune = [*steps, model], recipe.tune or Tune(defaults=False)
+    components, tune = [*steps, model], recipe.tune or Tune(defaults=False)
     if tune.defaults and not model.tunes_itself:
-        parts = [_with_default_space(part, "model" if part is model else "step") for part in parts]
+        components = [
+            _with_default_space(component, "model" if component is model else "step")
+            for component in components
+        ]
     threshold = (
         recipe.threshold.sensitivity if isinstance(recipe.threshold, Sensitivity) else recipe.threshold
     )
-    name = "+".join(part.label for part in parts)
+    name = "+".join(component.label for component in components)
     if inputs == "summaries":
         name = f"summarize+{name}"
     if recipe.calibrate:
@@ -94,21 +97,28 @@ def _entry(steps: list[Component], model: Component, recipe: Recipe, pipeline: P
     if threshold is not None:
         name += "@balanced" if threshold == "balanced" else f"@sensitivity={threshold}"
     return Entry(
-        name, tuple(parts[:-1]), parts[-1], threshold, recipe.calibrate, inputs, tune.trials, tune.timeout
+        name,
+        tuple(components[:-1]),
+        components[-1],
+        threshold,
+        recipe.calibrate,
+        inputs,
+        tune.trials,
+        tune.timeout,
     )
 
 
-def _with_default_space(part: Component, kind: registry.Kind) -> Component:
+def _with_default_space(component: Component, kind: registry.Kind) -> Component:
     """The component, searching the parameters of its default space that the recipe did not set."""
-    method = registry.methods(kind).get(part.name)
-    if part.space or part.given is None or not method:
-        return part
-    written = {key: value for key, value in method.space.items() if key not in part.given}
+    method = registry.methods(kind).get(component.name)
+    if component.space or component.given is None or not method:
+        return component
+    written = {key: value for key, value in method.space.items() if key not in component.given}
     space = {key: span for key, value in written.items() if (span := Range.read(value))}
     if not space:
-        return part
-    label = f"tuned_{part.label}"
-    return replace(part, label=label, space=space, given={**part.given, **written, "name": label})
+        return component
+    label = f"tuned_{component.label}"
+    return replace(component, label=label, space=space, given={**component.given, **written, "name": label})
 
 
 def is_about(claim: Claim, entry: Entry) -> bool:
@@ -119,11 +129,11 @@ def is_about(claim: Claim, entry: Entry) -> bool:
 
 def _matches(item: Any, component: Component) -> bool:
     name, given = next(iter(item.items()), ("", {})) if isinstance(item, dict) else (item, {})
-    own = component.estimator.get_params()
+    parameters = component.estimator.get_params()
     return (
         name == component.name
         and isinstance(given, dict)
-        and all(own.get(key) == given[key] for key in given)
+        and all(parameters.get(key) == given[key] for key in given)
     )
 
 
@@ -138,4 +148,6 @@ def _combinations(
     for index, item in enumerate(pipeline.models):
         slots[-1] += choices(item, "model", (*place, "models", index), document)
         check_count(before + math.prod(map(len, slots)), (*place, "models", index), document)
-    return [[part for part in combination if part] for combination in itertools.product(*slots)]
+    return [
+        [component for component in combination if component] for combination in itertools.product(*slots)
+    ]

@@ -30,16 +30,16 @@ def apply(document: Document, key: str, value: Any) -> None:
         _set_parameter(document, path, value, origin)
         return
     node = document.data
-    for depth, part in enumerate(path[:-1], start=1):
-        if node.get(part) is None:
-            node[part] = {}
+    for depth, segment in enumerate(path[:-1], start=1):
+        if node.get(segment) is None:
+            node[segment] = {}
             document.origins[tuple(path[:depth])] = origin
-        elif depth == 1 and part in SHORT_FOR and not isinstance(node[part], dict):
-            node[part] = {} if isinstance(node[part], bool) else {SHORT_FOR[part]: node[part]}
-        node = node[part]
+        elif depth == 1 and segment in SHORT_FOR and not isinstance(node[segment], dict):
+            node[segment] = {} if isinstance(node[segment], bool) else {SHORT_FOR[segment]: node[segment]}
+        node = node[segment]
         if not isinstance(node, dict):
             raise InputError(
-                f"{origin}: {part} has no keys. Replace it whole, as in --set models=[svm,knn], or name a "
+                f"{origin}: {segment} has no keys. Replace it whole, as in --set models=[svm,knn], or name a "
                 "parameter, as in --set models.svm.C=10."
             )
     node[path[-1]] = value

@@ -146,7 +146,7 @@ def validate(document: Document) -> Recipe:
         raise document.error(place, unknown("key", place[-1], section.model_fields))
     if first["type"] == "missing":
         raise document.error(
-            place, f"{key} is missing." + " Add dataset: oxford, or your file." * (key == "dataset")
+            place, f"{key} is missing." + (" Add dataset: oxford, or your file." if key == "dataset" else "")
         )
     if first["type"] == "value_error":
         raise document.error(place, first["msg"].removeprefix("Value error, "))
@@ -163,14 +163,19 @@ def _locate(location: tuple[str | int, ...]) -> tuple[tuple[str | int, ...], typ
     place: list[str | int] = []
     holder: type[Section] = Recipe
     inner: type[Section] | None = Recipe
-    for part in location:
-        if isinstance(part, int):
-            place.append(part)
-        elif inner and part != inner.__name__ and "[" not in part:
-            place.append(part)
-            holder, field = inner, inner.model_fields.get(part)
-            kinds = (field.annotation, *get_args(field.annotation)) if field else ()
+    for key in location:
+        if isinstance(key, int):
+            place.append(key)
+        elif inner and key != inner.__name__ and "[" not in key:
+            place.append(key)
+            holder, field = inner, inner.model_fields.get(key)
+            annotations = (field.annotation, *get_args(field.annotation)) if field else ()
             inner = next(
-                (kind for kind in kinds if isinstance(kind, type) and issubclass(kind, Section)), None
+                (
+                    annotation
+                    for annotation in annotations
+                    if isinstance(annotation, type) and issubclass(annotation, Section)
+                ),
+                None,
             )
     return tuple(place), holder

@@ -19,7 +19,7 @@ from pdbench.recipe.reading import read, recipe_files
 from pdbench.recipe.schema import Claim, Recipe, validate
 from pdbench.recipe.sizes import too_few_features
 from pdbench.recipe.suitability import unsuited
-from pdbench.runtime.names import matching, not_one
+from pdbench.runtime.entry_names import matching, not_one
 from pdbench.runtime.paths import expanded
 from pdbench.stats import MAJORITY
 

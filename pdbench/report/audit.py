@@ -170,11 +170,11 @@ class Audit:
     def _shortfalls(self) -> list[str]:
         """How many claims were reached, and the furthest misses. `claims` holds them all."""
         judged = self.claims.dropna(subset="reached")
-        own = judged["metric"] == self.record.metric
-        judged = judged[own] if own.any() else judged
+        in_metric = judged["metric"] == self.record.metric
+        judged = judged[in_metric] if in_metric.any() else judged
         if judged.empty:
             return []
-        what = f"claims of {metric_name(self.record.metric)}" if own.any() else "claimed figures"
+        what = f"claims of {metric_name(self.record.metric)}" if in_metric.any() else "claimed figures"
         tally = f"{(judged['reached'] == ON_AVERAGE).sum()} of {len(judged)}"
         where = "" if self.record.same_data else ", though on other data"
         lines = [f"{capital(what)} reached on average under the paper's protocol{where}: {tally}."]
@@ -184,7 +184,7 @@ class Audit:
             (NOT_REACHED, "Not reached"),
         ):
             missed = [
-                f"{row['entry']} ({'' if own.any() else metric_name(row['metric']) + ' '}"
+                f"{row['entry']} ({'' if in_metric.any() else metric_name(row['metric']) + ' '}"
                 f"{row['rerun']:.{min(decimals(row['claimed']), 4)}f} against {as_claimed(row['claimed'])})"
                 for row in judged[judged["reached"] == outcome].to_dict("records")
             ]

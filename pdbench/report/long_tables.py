@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from pdbench.ranking.names import HASH_LENGTH
 from pdbench.ranking.table import Ranking
+from pdbench.ranking.titles import HASH_LENGTH
 from pdbench.stats.subjects import per_subject
 
 RECORDING_COLUMNS = ["dataset", "entry", "repeat", "fold", "row", "subject", "label", "probability"]

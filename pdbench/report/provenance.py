@@ -54,9 +54,9 @@ def folds(ranking: Ranking) -> pd.DataFrame:
 def parameters(ranking: Ranking) -> pd.DataFrame:
     """Every parameter of each ranked entry's steps and model. A recipe leaves out the defaults."""
     return pd.DataFrame(
-        {"entry": name, "method": part.name, "parameters": part.parameters}
+        {"entry": name, "method": component.name, "parameters": component.parameters}
         for name in sorted(ranking.folds.keys() - ranking.imported)
-        for part in (*ranking.entries[name].steps, ranking.entries[name].model)
+        for component in (*ranking.entries[name].steps, ranking.entries[name].model)
     )
 
 

@@ -67,7 +67,7 @@ def bibtex(rankings: Sequence[Ranking], audits: Sequence[AuditRecord]) -> str:
     for ranking in rankings:
         found += [data.card.get("bibtex", "").strip() for data in ranking.datasets]
         for entry in map(ranking.entries.__getitem__, ranking.folds):
-            cited |= {part.paper for part in (*entry.steps, entry.model)}
+            cited |= {component.paper for component in (*entry.steps, entry.model)}
         if ranking.comparison.winner and len(ranking.voice) + len(ranking.others) > 1:
             found.append(_BIAS_CORRECTION)
         if ranking.scores["permutations"].any():

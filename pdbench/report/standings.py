@@ -7,7 +7,7 @@ import pandas as pd
 
 from pdbench.errors import counted, listed
 from pdbench.output.sheet import Column, Sheet, brief, metric_name
-from pdbench.ranking.reading import is_clear_finding
+from pdbench.ranking.findings import is_clear_finding
 from pdbench.ranking.table import Ranking
 from pdbench.report.columns import failures, grouped, intervals, p_column, score_column
 from pdbench.report.superseded import superseded_notes
@@ -173,10 +173,10 @@ def most_recordings(ranking: Ranking) -> int | None:
 def imputation(ranking: Ranking) -> str:
     """What was done about missing values. pdbench adds no `impute` step where an estimator claims to have one."""
     left = any(
-        part.user_code
+        component.user_code
         for entry in map(ranking.entries.__getitem__, ranking.voice)
         if not entry.imported
         and not any(step.name == "impute" and not step.user_code for step in entry.steps)
-        for part in (*entry.steps, entry.model)
+        for component in (*entry.steps, entry.model)
     )
     return "imputed from the training subjects alone" + (", or left to the user's own code" if left else "")

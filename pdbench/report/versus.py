@@ -11,7 +11,7 @@ from pdbench.errors import InputError
 from pdbench.output.sheet import Column, Sheet, number
 from pdbench.ranking.table import Ranking
 from pdbench.report.columns import p_column
-from pdbench.runtime.names import not_one
+from pdbench.runtime.entry_names import not_one
 from pdbench.stats.significance import ALPHA
 
 _ONE_PAIR = (

@@ -18,7 +18,10 @@ _CHOICES = ("threshold", "calibrate", "tune", "summarize", "seed")
 
 def settings(table: TableRecord, entry: EntryRecord) -> str:
     """A hash of what the user chose: data, features, folds, methods, parameters and seed. Not of names or versions."""
-    methods = [[part.name, part.user_code, part.searched, given] for part, given in entry.given_parameters()]
+    methods = [
+        [component.name, component.user_code, component.searched, given]
+        for component, given in entry.given_parameters()
+    ]
     choices = [entry.recipe.get(key) for key in _CHOICES]
     return short_hash([table.data.fingerprint, table.plan.id, entry.features, methods, choices])
 

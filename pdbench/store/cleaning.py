@@ -102,10 +102,13 @@ def _audits(store: Store, folder: Path) -> Iterator[SupersededResult]:
     }
     for audit, detail in zip(audits, audit_details(audits), strict=True):
         if audit.superseded:
-            own = [name for name in audit.folders if name in present and name not in used]
-            used.update(own)
-            fits = sum(len(list(present[name].glob("folds/*"))) for name in own)
-            paths = (*(path for path, one in stored.items() if one.key == audit.key), *map(Path, own))
+            unshared = [name for name in audit.folders if name in present and name not in used]
+            used.update(unshared)
+            fits = sum(len(list(present[name].glob("folds/*"))) for name in unshared)
+            paths = (
+                *(path for path, record in stored.items() if record.key == audit.key),
+                *map(Path, unshared),
+            )
             yield SupersededResult(audit.dataset, "audit", audit.recipe + detail, fits, None, paths)
 
 

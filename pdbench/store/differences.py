@@ -15,8 +15,11 @@ def facts(entry: EntryRecord) -> dict[str, str]:
     """What the entry's results came from, in words: first the user's choices, then the software."""
     found: dict[str, object] = {"steps": "+".join(step.name for step in entry.steps) or "none"}
     found |= {"model": entry.model.name, "features": listed(entry.features, most=2) or "all"}
-    for part in (*entry.steps, entry.model):
-        found |= {f"{part.name}.{key}": value for key, value in (part.parameters | part.searched).items()}
+    for component in (*entry.steps, entry.model):
+        found |= {
+            f"{component.name}.{key}": value
+            for key, value in (component.parameters | component.searched).items()
+        }
     tune = entry.recipe.get("tune") or {}
     found |= {"trials": tune.get("trials", 0), "tune.timeout": tune.get("timeout")}
     found |= {key: entry.recipe.get(key) for key in ("summarize", "threshold", "calibrate", "seed")}
@@ -29,13 +32,17 @@ def superseded_names(table: TableRecord) -> list[str]:
     current = {entry.name: entry for entry in table.entries}
     names = []
     for entry in table.superseded:
-        own, other = facts(entry), current[entry.name]
+        ours, other = facts(entry), current[entry.name]
         theirs = facts(other)
         # The parameters of a method that the current entry lacks are named only if the recipe set them.
-        given = {f"{part.name}.{key}" for part, parameters in entry.given_parameters() for key in parameters}
-        shown = _differences(own, dict.fromkeys(given, "") | theirs)
-        edited = [part.user_code for part in (*entry.steps, entry.model)] != [
-            part.user_code for part in (*other.steps, other.model)
+        given = {
+            f"{component.name}.{key}"
+            for component, parameters in entry.given_parameters()
+            for key in parameters
+        }
+        shown = _differences(ours, dict.fromkeys(given, "") | theirs)
+        edited = [component.user_code for component in (*entry.steps, entry.model)] != [
+            component.user_code for component in (*other.steps, other.model)
         ]
         cause = (
             "other predictions" if entry.imported else f"other {'estimator' if edited else 'pdbench'} code"
@@ -61,13 +68,13 @@ def audit_details(audits: Sequence[AuditRecord]) -> list[str]:
         namesakes = [
             other for other in audits if other is not audit and (other.recipe, other.dataset) == name
         ]
-        own = _audit_facts(audit)
+        ours = _audit_facts(audit)
         differing: dict[str, str] = {}
         for other in namesakes:
-            differing |= {key: value for key, value in _audit_facts(other).items() if own.get(key) != value}
+            differing |= {key: value for key, value in _audit_facts(other).items() if ours.get(key) != value}
         words = ["superseded"] if audit.superseded else []
         if namesakes:
-            words.append(_differences(own, differing) or f"audit {audit.key[:8]}")
+            words.append(_differences(ours, differing) or f"audit {audit.key[:8]}")
         details.append(f" [{'; '.join(words)}]" if words else "")
     titles = [
         f"{audit.recipe} {audit.dataset}{detail}" for audit, detail in zip(audits, details, strict=True)
@@ -75,7 +82,7 @@ def audit_details(audits: Sequence[AuditRecord]) -> list[str]:
     return [
         detail + distinct.removeprefix(title)
         for detail, title, distinct in zip(
-            details, titles, _distinct(titles, [one.key for one in audits]), strict=True
+            details, titles, _distinct(titles, [audit.key for audit in audits]), strict=True
         )
     ]
 
@@ -92,9 +99,9 @@ def _audit_facts(audit: AuditRecord) -> dict[str, str]:
     }
 
 
-def _differences(own: Mapping[str, str], other: Mapping[str, str]) -> str:
-    differing = [key for key, value in own.items() if other.get(key, value) != value]
-    return listed((f"{key}={own[key][:_LONGEST_VALUE]}" for key in differing), most=_MOST_SHOWN)
+def _differences(ours: Mapping[str, str], other: Mapping[str, str]) -> str:
+    differing = [key for key, value in ours.items() if other.get(key, value) != value]
+    return listed((f"{key}={ours[key][:_LONGEST_VALUE]}" for key in differing), most=_MOST_SHOWN)
 
 
 def _distinct(names: list[str], keys: list[str]) -> list[str]:

@@ -111,9 +111,9 @@ class EntryRecord(BaseModel):
         """Each step and the model, with the parameters that the recipe sets, other than `name`."""
         written = [*self.recipe.get("steps", ()), *self.recipe.get("models", ())]
         pairs = []
-        for part, item in zip_longest((*self.steps, self.model), written[: len(self.steps) + 1]):
-            given = item.get(part.name, {}) if isinstance(item, dict) else {}
-            pairs.append((part, {key: value for key, value in given.items() if key != "name"}))
+        for component, item in zip_longest((*self.steps, self.model), written[: len(self.steps) + 1]):
+            given = item.get(component.name, {}) if isinstance(item, dict) else {}
+            pairs.append((component, {key: value for key, value in given.items() if key != "name"}))
         return pairs
 
     @property

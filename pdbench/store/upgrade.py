@@ -27,7 +27,7 @@ def upgrade(record: BaseModel) -> None:
         record.key = short_hash(record.model_dump(mode="json"))
     elif isinstance(record, EntryRecord):
         record.role = role_of_name(record.name)
-        for part in () if record.role == "covariates" else (*record.steps, record.model):
-            if part.name not in _METHODS_OF_FORMAT_1 or _WRAPPING & part.parameters.keys():
-                part.user_code = short_hash(part.parameters)
-                record.not_runnable = f"{part.name} is not one of pdbench's own steps or models"
+        for component in () if record.role == "covariates" else (*record.steps, record.model):
+            if component.name not in _METHODS_OF_FORMAT_1 or _WRAPPING & component.parameters.keys():
+                component.user_code = short_hash(component.parameters)
+                record.not_runnable = f"{component.name} is not one of pdbench's own steps or models"

@@ -101,9 +101,11 @@ class Question:
         subject = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
         self._rows = TypeAdapter[Any](rows)
         self._subject = TypeAdapter[Any](subject)
-        one = TypeAdapter(row).json_schema()
-        one["examples"] = [{feature.name: (feature.low + feature.high) / 2 for feature in card.features}]
-        self.features_schema = one
+        row_schema = TypeAdapter(row).json_schema()
+        row_schema["examples"] = [
+            {feature.name: (feature.low + feature.high) / 2 for feature in card.features}
+        ]
+        self.features_schema = row_schema
         reference = {"$ref": "#/components/schemas/Features"}
         many = {"type": "array", "items": reference, "minItems": 1, "maxItems": most}
         about = {"description": "If given, every row is a recording of this one person."}
@@ -154,12 +156,13 @@ def _cause(error: ValidationError, start: Sequence[str]) -> str:
     problems = error.errors(include_input=False, include_url=False, include_context=False)
     *within, _ = place = problems[0]["loc"] or ("the body",)
     absent = [
-        own["loc"][-1] for own in problems if own["type"] == "missing" and list(own["loc"][:-1]) == within
+        problem["loc"][-1]
+        for problem in problems
+        if problem["type"] == "missing" and list(problem["loc"][:-1]) == within
     ]
     if absent:
         return f"{f'row {within[0]}' if within else 'the body'} lacks {listed(map(repr, absent), 30)}."
     parts = [
-        f"row {part}" if isinstance(part, int) else part[:80]
-        for part in (problems[0]["loc"] if start else place)
+        f"row {key}" if isinstance(key, int) else key[:80] for key in (problems[0]["loc"] if start else place)
     ]
     return f"{', '.join([*start, *parts])}: {problems[0]['msg']}."

@@ -30,16 +30,20 @@ def intervals(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     figure, axes = rows_canvas(list(table.index))
     metric = ranking.headline
     better = table["beats_chance"].fillna(not ranking.has_both_classes).to_numpy(bool)
-    kinds = {
+    looks = {
         "Better than chance": (better, BLUE, BLUE),
         "Cannot be told from chance": (~better, GREY, "white"),
     }
     handles = {}
-    for meaning, (chosen, colour, fill) in kinds.items():
+    for meaning, (chosen, colour, fill) in looks.items():
         if chosen.any():
-            rows, part = chosen.nonzero()[0], table[chosen]
-            axes.hlines(rows, part[f"{metric}_low"], part[f"{metric}_high"], color=colour, linewidth=1.4)
-            (handles[meaning],) = axes.plot(part[metric], rows, "o", color=colour, mfc=fill, clip_on=False)
+            rows, chosen_rows = chosen.nonzero()[0], table[chosen]
+            axes.hlines(
+                rows, chosen_rows[f"{metric}_low"], chosen_rows[f"{metric}_high"], color=colour, linewidth=1.4
+            )
+            (handles[meaning],) = axes.plot(
+                chosen_rows[metric], rows, "o", color=colour, mfc=fill, clip_on=False
+            )
     axes.set(xlim=(0, 1), xlabel=f"{capital(metric_name(metric))} and 95% interval")
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "0.25", "0.5", "0.75", "1"])
     axes.grid(axis="x")
@@ -60,17 +64,24 @@ def ranks(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     axes = figure.subplots()
     tied = table["tied_with_best"].fillna(True)
     handles = {}
-    for meaning, part, colour in (
+    for meaning, chosen_rows, colour in (
         ("Cannot be told from the best", table[tied], BLUE),
         ("Worse", table[~tied], GREY),
     ):
-        if len(part):
+        if len(chosen_rows):
             width = min(2, 200 / len(table))
             axes.vlines(
-                part.index + 1, part["auc_low"], part["auc_high"], color=colour, alpha=0.35, linewidth=width
+                chosen_rows.index + 1,
+                chosen_rows["auc_low"],
+                chosen_rows["auc_high"],
+                color=colour,
+                alpha=0.35,
+                linewidth=width,
             )
             marker = "o" if colour == BLUE else "x"
-            (handles[meaning],) = axes.plot(part.index + 1, part["auc"], marker, color=colour, markersize=2.5)
+            (handles[meaning],) = axes.plot(
+                chosen_rows.index + 1, chosen_rows["auc"], marker, color=colour, markersize=2.5
+            )
     auc_axis(axes, table["auc_low"].min(), "AUC and 95% interval")
     axes.set_xlabel("Rank")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))

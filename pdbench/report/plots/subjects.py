@@ -93,8 +93,8 @@ def confusion(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
 def _matrix(axes: Axes, counts: np.ndarray, target: Target) -> None:
     share = pd.DataFrame(counts).div(counts.sum(axis=1), axis=0).to_numpy()
     texts = [
-        f"{count:,.1f}".removesuffix(".0") + f"\n{part:.0%}"
-        for count, part in zip(counts.flat, share.flat, strict=True)
+        f"{count:,.1f}".removesuffix(".0") + f"\n{portion:.0%}"
+        for count, portion in zip(counts.flat, share.flat, strict=True)
     ]
     tiles(axes, share, np.reshape(texts, (2, 2)))
     axes.set_xticks((0, 1), [f"Called\n{label(target.noun(value), 12)}" for value in (0, 1)])
@@ -112,10 +112,10 @@ def mistakes(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     handles = {}
     for value, (colour, hatch) in enumerate([(ORANGE, "////"), (BLUE, "")]):
         meaning = f"{ranking.target.heading(value)}, called {ranking.target.noun(1 - value)}"
-        if len(part := table[table["label"] == value]):
+        if len(portion := table[table["label"] == value]):
             handles[meaning] = axes.barh(
-                part.index,
-                part["wrong_share"],
+                portion.index,
+                portion["wrong_share"],
                 0.7,
                 color=colour,
                 hatch=hatch,

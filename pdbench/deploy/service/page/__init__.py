@@ -16,14 +16,14 @@ _TYPES = {
 def mount(app: FastAPI) -> set[str]:
     """Serve the files, and give their paths."""
     served = {
-        "/" + file.name.removesuffix("index.html"): (file.read_bytes(), kind)
+        "/" + file.name.removesuffix("index.html"): (file.read_bytes(), media_type)
         for file in files(__name__).iterdir()
-        if (kind := _TYPES.get(file.name.rpartition(".")[2]))
+        if (media_type := _TYPES.get(file.name.rpartition(".")[2]))
     }
 
     async def send(request: Request) -> Response:
-        content, kind = served[request.scope["path"]]
-        return Response(content, media_type=kind)
+        content, media_type = served[request.scope["path"]]
+        return Response(content, media_type=media_type)
 
     for path in served:
         app.add_route(path, send, include_in_schema=False)

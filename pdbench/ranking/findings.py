@@ -15,7 +15,7 @@ _WEAK = 0.6
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class Findings:
     comparison: Comparison
     target: Target
 
