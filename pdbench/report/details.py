@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -24,14 +25,14 @@ _HARD_SUBJECTS = 8
 _MOST_SUBJECTS = 200
 
 
-def findings(ranking: Ranking) -> dict[str, Detail]:
-    """What a reviewer asks next, by file name."""
-    makers = {
+def findings(ranking: Ranking, sheets_only: bool = False) -> dict[str, Detail]:
+    """What a reviewer asks next, by file name. With `sheets_only`, figures that no sheet shows may be left out."""
+    makers: dict[str, Callable[[Ranking], Detail]] = {
         "differences": differences,
         "subjects": _subjects,
         "covariates": _covariates,
         "subgroups": _subgroups,
-        "calibration": _calibration,
+        "calibration": partial(_calibration, most=FEATURED if sheets_only else None),
     }
     return _made(ranking, makers)
 
@@ -122,8 +123,8 @@ def _subgroups(ranking: Ranking) -> Detail:
     return table, Sheet("Scores by sex and age", f"For {leader}, with 95% intervals.", columns)
 
 
-def _calibration(ranking: Ranking) -> Detail:
-    names = ranking.voice if ranking.has_both_classes else []
+def _calibration(ranking: Ranking, most: int | None) -> Detail:
+    names = ranking.voice[:most] if ranking.has_both_classes else []
     rows = [
         {"entry": name, **stats.calibration_scores(ranking.cohort, ranking.predictions[name])}
         for name in names

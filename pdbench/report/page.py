@@ -66,7 +66,10 @@ def _ranking(ranking: Ranking) -> _Section:
         standings(ranking, _BESIDE_AUC),
         bars,
         [_picture(plots.KINDS[kind], figure) for kind, figure in plots.figures(ranking)],
-        [*(sheet for _, sheet in details.findings(ranking).values()), *provenance.summaries(ranking)],
+        [
+            *(sheet for _, sheet in details.findings(ranking, sheets_only=True).values()),
+            *provenance.summaries(ranking),
+        ],
         provenance.card(ranking),
         methods(ranking),
         [*(sheet for _, sheet in details.appendix(ranking).values()), *provenance.appendix(ranking)],

@@ -7,8 +7,9 @@ import pytest
 
 import pdbench
 from pdbench import InputError
+from pdbench.data import reader
 from pdbench.report.methods_paragraph import methods
-from tests.cohorts import cohort, probabilities
+from tests.cohorts import cohort, frame, probabilities
 
 QUIET = {"cv": {"folds": 3, "repeats": 2}, "verbose": False}
 
@@ -103,3 +104,31 @@ def test_many_sets_of_noise_seldom_beat_chance():
         )
         found += bool(board.table["beats_chance"].any())
     assert found <= 2
+
+
+def test_the_file_is_read_once_and_its_recipes_run_again(data, tmp_path, monkeypatch):
+    table, reads = frame(data), []
+    table.drop(columns="status").to_csv(tmp_path / "voices.csv", index=False)
+    people = table[["patient", "status"]].drop_duplicates().assign(sex=["F", "M"] * 30)
+    people.to_csv(tmp_path / "people.csv", index=False)
+    from_file = reader._from_file
+    monkeypatch.setattr(
+        reader, "_from_file", lambda path, *rest: reads.append(path.name) or from_file(path, *rest)
+    )
+    board = pdbench.compare(
+        tmp_path / "voices.csv",
+        ["logistic"],
+        features={"one_of": ["voice", "noise", ["voice", "noise"]]},
+        label="status",
+        subject="patient",
+        join=tmp_path / "people.csv",
+        where={"sex": "F"},
+        feature_sets={"voice": "v*", "noise": "n*"},
+        **QUIET,
+    )
+    assert sorted(reads) == ["people.csv", "voices.csv"]
+    assert board.rankings[0].dataset == "voices (sex = F)"
+    (recipe,) = board.export(tmp_path / "paper").rglob("noise-logistic.yaml")
+    assert "put beside it: voices.csv, people.csv" in recipe.read_text()
+    again = pdbench.run(recipe.rename(tmp_path / "again.yaml"), verbose=False)
+    assert probabilities(again)["noise: logistic"].equals(probabilities(board)["noise: logistic"])
