@@ -10,6 +10,7 @@ from pdbench.data.assembly import match_features
 from pdbench.data.cells import Notation, key
 from pdbench.data.dataset import Dataset
 from pdbench.data.extracted import stamp
+from pdbench.data.feature_sets import set_views
 from pdbench.data.guards.copies import copied_in_any_set
 from pdbench.data.guards.likeness import of_test_subjects
 from pdbench.data.guards.near_copies import near_copies
@@ -101,11 +102,15 @@ def _independent(test: Dataset, training: Dataset) -> Dataset:
             f"{listed(map(repr, shared))}. If they are the same people, remove them from one of the two; "
             "if they are different people, set `subject_prefix: test-` for the test data."
         )
-    if not test.source.distinct_subjects and of_test_subjects(test, training).is_beyond_chance:
-        raise InputError(
-            f"its subjects each sound like one subject of the training data, {training.name}, as other takes of the "
-            "same people would. Test on people who are not in the training data."
-        )
+    views = {"": training} | {f" in the set {name!r}": view for name, view in set_views(training).items()}
+    for in_set, view in () if test.source.distinct_subjects else views.items():
+        tested = test.select(view.features)
+        copied = near_copies(tested, view) if in_set else None
+        if (copied and copied.can_score) or of_test_subjects(tested, view).is_beyond_chance:
+            raise InputError(
+                f"its subjects each sound like one subject of the training data, {training.name}{in_set}, as other "
+                "takes of the same people would. Test on people who are not in the training data."
+            )
     return _with_covariates(test, training)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from pdbench.data.dataset import Dataset
 from pdbench.data.wildcards import Names
 from pdbench.errors import InputError, unknown
 
@@ -46,3 +47,9 @@ def available(patterns: Mapping[str, Sequence[str]], features: Sequence[str]) ->
         if members := {feature for pattern in set_patterns for feature in names.matching(pattern)}:
             sets[name] = tuple(feature for feature in features if feature in members)
     return sets
+
+
+def set_views(dataset: Dataset) -> dict[str, Dataset]:
+    """The dataset as a model of each set sees it, for the sets that the user named and that leave columns out."""
+    sets = dataset.feature_sets if dataset.source.feature_sets else {}
+    return {name: dataset.select(members) for name, members in sets.items() if members != dataset.features}

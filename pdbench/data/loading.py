@@ -13,10 +13,10 @@ from pdbench.audio import MEASURES
 from pdbench.data import extracted, feature_sets
 from pdbench.data.assembly import Known, assemble
 from pdbench.data.cards import DatasetCard, card, dataset_names
-from pdbench.data.cells import key
+from pdbench.data.cells import Notation, key
 from pdbench.data.dataset import Dataset
 from pdbench.data.download import locate
-from pdbench.data.guards import copies
+from pdbench.data.guards import copies, faults_in_sets
 from pdbench.data.joining import join_all
 from pdbench.data.reader import about, read_table
 from pdbench.data.source import Source, with_join_paths
@@ -153,6 +153,10 @@ def renamed(dataset: Dataset, settings: Mapping[str, Any]) -> Dataset:
                 dataset, source=source, feature_sets=feature_sets.resolve(patterns, dataset.features)
             )
             refuse(copies(dataset, lambda rows: f"recordings {listed(dataset.source_rows[rows])}"))
+            ids = Table(
+                pd.DataFrame({"subject": dataset.subjects}, index=dataset.source_rows), Notation(), []
+            )
+            refuse(faults_in_sets(dataset, ids, source.keep))
     return dataset if name is None else replace(dataset, name=name)
 
 

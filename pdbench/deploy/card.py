@@ -50,6 +50,10 @@ class TrainingData(CardSection):
     subset: str = ""
     """The rows that were used, in words, if not all."""
 
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.subset})" if self.subset else self.name
+
 
 class MethodSettings(CardSection):
     """A step or the model, by its name in recipes."""
@@ -173,10 +177,9 @@ class ModelCard(CardSection):
         """The card in a few lines."""
         data, tested = self.data, self.validation
         size = f"{counted(data.subjects, 'subject')} ({Binary(tuple(data.classes)).count(data.patients, 1)})"
-        name = f"{data.name} ({data.subset})" if data.subset else data.name
         forms = {"table": f"a table of {counted(len(self.names), 'feature')}", "audio": "audio"}
         lines = [
-            f"{self.entry}, trained on {name}: {counted(data.recordings, 'recording')} of {size}.",
+            f"{self.entry}, trained on {data.title}: {counted(data.recordings, 'recording')} of {size}.",
             f"It takes {', or '.join(forms[form] for form in self.takes)}.",
             f"Threshold {self.threshold:.3g}. Tested by subject ({tested.description}), with 95% intervals:",
         ]

@@ -132,7 +132,7 @@ class Prediction:
             f"{name} {scores[name]}" for name in ("sensitivity", "specificity") if name in scores
         )
         legend = [f"The threshold is {card.threshold:.3g}. Tested by subject, with 95% intervals: {tested}."]
-        title = f"{card.entry}, trained on {card.data.name}"
+        title = f"{card.entry}, trained on {card.data.title}"
         if not named:
             return [Sheet(title, columns=columns, legend=legend, notes=self.notes)]
         by_subject = _columns(self.subjects, ["subject", "recordings"], judged=True)

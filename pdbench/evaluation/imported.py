@@ -167,12 +167,26 @@ def _check_agreement(rows: pd.DataFrame, data: Dataset, planned: np.ndarray) -> 
         raise InputError(
             f"its labels are not those of {data.name}. Check that it was made from the same data."
         )
+    if "label" in rows and _is_reversed(rows["label"].to_numpy(object)[data.y == 1][:1], data):
+        raise InputError(
+            f"its labels are the reverse of those of {data.name}, where {data.target.plural(1)} are positive. Give the "
+            "probability of that class, with the label 1."
+        )
     if "fold" in rows:
         _check_one_fold_each(pd.Series(data.subjects), rows["fold"])
         if not same_split(rows["fold"].to_numpy()[data.cohort.one_recording], planned):
             raise InputError(
                 f"its folds are not the recipe's, so it cannot be ranked with them. {_SAME_FOLDS}"
             )
+
+
+def _is_reversed(positive_labels: np.ndarray, data: Dataset) -> bool:
+    """Whether the positive rows carry 0, or the other class's name. The data's own coding is no reversal."""
+    negative = data.target.noun(0).casefold()
+    zero_is_positive = "0" in data.source.positive
+    return any(
+        label.casefold() == negative or (label == "0" and not zero_is_positive) for label in positive_labels
+    )
 
 
 def _check_one_fold_each(subjects: pd.Series, folds: pd.Series) -> None:

@@ -11,6 +11,7 @@ from pdbench.runtime.paths import expanded
 from pdbench.store import RESULTS
 from pdbench.store.records import Origin
 
+_SELECTING = ("sheet", "join", "where", "only", "label", "positive", "negative", "manifest", "pattern")
 _NOT_ABOUT_THE_DATA = {"path", "name", "feature_sets", "cache", "jobs"}
 
 
@@ -24,6 +25,7 @@ def origin(data: Dataset, results: str | Path | None) -> Origin | None:
         file=file,
         content=_content(data.file),
         tables=short_hash([file, settings.get("sheet"), settings.get("join")]),
+        selection=short_hash([file, *map(settings.get, _SELECTING)]),
         settings=short_hash([file, settings]),
         sheet=data.source.sheet or "",
     )

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pdbench.ranking.members import Member
-from pdbench.ranking.people import same_people, shared_people
 from pdbench.ranking.table import Ranking
 from pdbench.ranking.titles import HASH_LENGTH, titles
+from pdbench.store.people import same_people, shared_people
 from pdbench.store.records import DataRecord, TableRecord
 from pdbench.store.versions import replacements
 

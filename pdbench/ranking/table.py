@@ -157,8 +157,13 @@ class Ranking:
 
     @cached_property
     def primary(self) -> str | None:
-        """The entry that was named before any result. If runs without a folder named several, none counts."""
-        named = [name for name in self.folds if self.entries[name].named_primary == "before"]
+        """The entry that was named before any result. Without a folder, only a lone run's word is taken for that."""
+        trusted = (
+            {"before"}
+            if len({attempt.run for attempt in self.record.attempts}) > 1
+            else {"before", "unchecked"}
+        )
+        named = [name for name in self.folds if self.entries[name].named_primary in trusted]
         return named[0] if len(named) == 1 else None
 
     def find(self, wanted: str) -> list[str]:

@@ -12,6 +12,7 @@ _DESCRIPTIONS: tuple[Callable[[DataRecord], str], ...] = (
     lambda data: counted(len(data.cohort.ids), "subject"),
     lambda data: listed(data.features, most=1),
     lambda data: listed(data.covariates, most=3) or "no covariates",
+    lambda data: counted(data.missing, "missing value"),
     lambda data: f"data {data.fingerprint[:HASH_LENGTH]}",
 )
 

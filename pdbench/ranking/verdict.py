@@ -117,7 +117,7 @@ def _against_chance(findings: Findings) -> str:
 
 
 def _primary(findings: Findings, primary: Row) -> str:
-    return _claim(findings, primary, f"the model that was named beforehand ({primary['entry']})")
+    return _claim(findings, primary, f"the primary model ({primary['entry']})")
 
 
 def _beside_primary(findings: Findings, primary: Row) -> list[str]:
@@ -126,7 +126,7 @@ def _beside_primary(findings: Findings, primary: Row) -> list[str]:
         return []
     clear = sum(map(is_clear_finding, rest))
     if len(rest) == 1:
-        clauses = [_claim(findings, rest[0], rest[0]["entry"])]
+        clauses = [_claim(findings, rest[0], f"the other model ({rest[0]['entry']})")]
     else:
         passing = f"{clear} {'is' if clear == 1 else 'are'} above" if clear else "none is clearly above"
         clauses = [f"of the other {len(rest)} models, {passing} chance, allowing for their number"]

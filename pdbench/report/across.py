@@ -8,8 +8,8 @@ import pandas as pd
 from pdbench import stats
 from pdbench.output.sheet import Column, Sheet, number
 from pdbench.ranking.members import Member
-from pdbench.ranking.people import shared_people
 from pdbench.ranking.table import Ranking
+from pdbench.store.people import shared_people
 from pdbench.store.records import DataRecord
 
 

@@ -9,8 +9,9 @@ from pdbench.output.sheet import Sheet, frame_columns
 from pdbench.ranking.table import Ranking
 from pdbench.report.methods_paragraph import Topic, methods
 from pdbench.report.sentences import analysis, design, fitting
+from pdbench.report.sentences.wording import fitted
 from pdbench.report.standings import cohort_line, imputation
-from pdbench.stats.confounds import is_sex_or_age
+from pdbench.stats.confounds import sex_or_age
 
 
 def _source(ranking: Ranking) -> Iterable[str]:
@@ -32,8 +33,9 @@ def _outcome(ranking: Ranking) -> Iterable[str]:
 
 
 def _predictors(ranking: Ranking) -> Iterable[str]:
-    for data in ranking.datasets:
-        yield f"The features of {data.name} were {listed(data.features, most=30)}."
+    used = (feature for entry in fitted(ranking) for feature in ranking.features(entry.name))
+    if features := dict.fromkeys(used):
+        yield f"The pipelines that pdbench fitted drew on {listed(features, most=30)}."
 
 
 def _missing(ranking: Ranking) -> Iterable[str]:
@@ -46,7 +48,7 @@ def _missing(ranking: Ranking) -> Iterable[str]:
 
 
 def _subgroups(ranking: Ranking) -> Iterable[str]:
-    if names := [str(name) for name in ranking.cohort.covariates if is_sex_or_age(name)]:
+    if names := [str(name) for name in ranking.cohort.covariates if sex_or_age(name)]:
         yield f"Scores were also computed within groups of {joined(names)}. pdbench did nothing to make them equal."
 
 
@@ -124,7 +126,7 @@ _ITEMS: tuple[tuple[str, str, tuple[Topic, ...], str], ...] = (
     ("9c", "Who judged the predictors", (), "If they needed judgement, give their training and background."),
     ("10", "Sample size", (), "Say how it was decided. `pdbench power` shows what a size can find."),
     ("11", "Missing data", (_missing,), "Say why any values, recordings or people are missing."),
-    ("12a", "Use of the data", (design.partition,), ""),
+    ("12a", "Use of the data", (design.partition, design.imported), ""),
     (
         "12b",
         "Handling of predictors",
@@ -204,7 +206,7 @@ def checklist(ranking: Ranking) -> tuple[pd.DataFrame, Sheet]:
     rows = []
     for item, subject, topics, task in _ITEMS:
         known = methods(ranking, topics)
-        if not task and set(topics) & set(_UNSEEN) and methods(ranking, _UNSEEN):
+        if not task and methods(ranking, set(topics) & set(_UNSEEN)):
             task = "Describe the work that pdbench did not see."
         status = "for the authors" if not known else "partly filled in" if task else "filled in"
         rows.append((item, subject, status, known, task))

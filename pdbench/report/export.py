@@ -94,7 +94,7 @@ def _needs(recipe: dict[str, Any]) -> str:
         settings = source if isinstance(source, dict) else {"path": source}
         names += [settings.get("path"), settings.get("manifest")]
         names += [table.get("path") for table in settings.get("join") or ()]
-    files = [name for name in names if name and name not in dataset_names()]
+    files = [name for name in dict.fromkeys(names) if name and name not in dataset_names()]
     return printable(f"# To run this recipe, put beside it: {', '.join(files)}") + "\n" if files else ""
 
 

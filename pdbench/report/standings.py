@@ -88,7 +88,7 @@ def _legend(ranking: Ranking, table: pd.DataFrame) -> list[str]:
     if used != {""} and len(ranking.voice) + len(ranking.others) > 1:
         lines.append("The tests allow for the number of models tried; an interval is for one model alone.")
         if ranking.primary:
-            lines.append(f"{ranking.primary} was named beforehand, so it is tested first.")
+            lines.append(f"{ranking.primary} is the primary model, so it is tested first.")
     if sizes := feature_set_sizes(ranking):
         lines.append(f"Features: {listed((f'{name} ({size:,})' for name, size in sizes.items()), most=12)}.")
     lines.append("Figures are per subject, except accuracy per recording (rec. acc.) as in papers.")

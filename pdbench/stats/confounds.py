@@ -63,9 +63,10 @@ def subgroup_scores(cohort: Cohort, entries: Mapping[str, Predictions], design: 
     return pd.concat(tables, ignore_index=True)
 
 
-def is_sex_or_age(name: object) -> bool:
-    """Whether a covariate's name has the word sex, gender or age."""
-    return bool(_words(name) & {"sex", "gender", "age"})
+def sex_or_age(name: object) -> str:
+    """What a covariate holds, by the words in its name: "sex", "age", or neither ("")."""
+    words = _words(name)
+    return "age" if "age" in words else "sex" if words & {"sex", "gender"} else ""
 
 
 def _words(name: object) -> set[str]:
@@ -78,7 +79,7 @@ def _subgroups(covariates: pd.DataFrame) -> Iterator[tuple[str, str, np.ndarray]
             bands = pd.cut(values, [-math.inf, *AGE_BANDS.values()], right=False, labels=list(AGE_BANDS))
             levels = {band: (bands == band).to_numpy() for band in AGE_BANDS}
             levels[MISSING] = bands.isna().to_numpy()
-        elif is_sex_or_age(name):
+        elif sex_or_age(name):
             levels = _levels(values)
         else:
             continue

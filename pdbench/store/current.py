@@ -69,9 +69,7 @@ def _joined(earlier: EntryRecord, later: EntryRecord) -> EntryRecord:
     update = {
         "folds": later.folds | folds,
         "permuted_aucs": permuted,
-        "named_primary": "after"
-        if (earlier.named_primary, later.named_primary) == ("no", "before")
-        else earlier.named_primary,
+        "named_primary": earlier.named_primary,
         "finished": later.finished or earlier.finished,
     }
     return later.model_copy(update=update)

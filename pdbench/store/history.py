@@ -2,15 +2,21 @@
 
 from pdbench.store.attempts import other_attempts, settings
 from pdbench.store.folder import Store
+from pdbench.store.people import shared_people
 from pdbench.store.records import AttemptRecord, TableRecord
 
 
 def settle_primary(store: Store, table: TableRecord) -> None:
-    """Keep an entry primary only if it was named before the folder held any result on these people."""
+    """Keep an entry primary only if it was named before the folder held any result on any of these people."""
     if all(entry.named_primary == "no" for entry in table.entries):
         return
+    if store.root is None:
+        for entry in table.entries:
+            entry.named_primary = "no" if entry.named_primary == "no" else "unchecked"
     named, had_results = set(), False
-    for stored in _of_the_same_people(store, table):
+    for stored in store.empty_tables():
+        if stored.data.cohort.key != table.data.cohort.key and not shared_people(stored.data, table.data):
+            continue
         attempts = store.attempts(stored)
         stored = store.with_entries(stored, read_folds=False)
         entries = [entry for entry in (*stored.entries, *stored.superseded) if entry.role == "candidate"]
@@ -26,9 +32,6 @@ def settle_primary(store: Store, table: TableRecord) -> None:
 
 def other_settings(store: Store, table: TableRecord) -> list[AttemptRecord]:
     """The recorded attempts on these people, besides the table's entries."""
-    attempts = [attempt for stored in _of_the_same_people(store, table) for attempt in store.attempts(stored)]
+    alike = (stored for stored in store.empty_tables() if stored.data.cohort.key == table.data.cohort.key)
+    attempts = [attempt for stored in alike for attempt in store.attempts(stored)]
     return other_attempts(attempts, ((table, entry) for entry in table.entries))[0]
-
-
-def _of_the_same_people(store: Store, table: TableRecord) -> list[TableRecord]:
-    return [stored for stored in store.empty_tables() if stored.data.cohort.key == table.data.cohort.key]

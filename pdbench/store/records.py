@@ -80,8 +80,11 @@ class EntryRecord(BaseModel):
     features: list[str] = []
     """The columns of those sets. Both are empty for an entry that reads all of the data's features."""
     imported: ImportRecord | None = None
-    named_primary: Literal["no", "before", "after"] = "no"
-    """Whether a recipe named it `primary`, and if so, before or after any result on these people was stored."""
+    named_primary: Literal["no", "before", "after", "unchecked"] = "no"
+    """Whether a recipe named it `primary`, and if so, before or after any result on these people was stored.
+
+    A run without a results folder cannot check that.
+    """
     steps: list[ComponentRecord]
     model: ComponentRecord
     recipe_name: str
@@ -139,6 +142,8 @@ class Origin(BaseModel):
     """Of its bytes. Empty for a folder."""
     tables: str
     """Of `file` with the sheet and the joined tables."""
+    selection: str
+    """Of `tables` with the settings that choose the rows, the features and the classes."""
     settings: str
     """Of `file` with every setting that it was read with."""
     sheet: str = ""

@@ -41,20 +41,12 @@ def _versions(table: TableRecord) -> Iterator[tuple[Version, DataRecord]]:
 
 
 def replaces(later: DataRecord, earlier: DataRecord, same_use: bool = True) -> bool:
-    """Whether `later` is an edited or corrected `earlier`, and not other features or other people."""
+    """Whether `later` is the same selection from the same file as `earlier`, after an edit.
+
+    Without a file there is no evidence of an edit: the data may be another task or other features.
+    """
     new, old = later.origin, earlier.origin
-    if later.fingerprint == earlier.fingerprint:
+    if not (new and old) or later.fingerprint == earlier.fingerprint or new.selection != old.selection:
         return False
-    if new and old and new.file == old.file and new.content != old.content and new.content and old.content:
-        return True
-    if not same_use or later.name != earlier.name:
-        return False
-    if new and old and new.settings == old.settings:  # a joined table or a recording was edited
-        return True
-    if new and old and new.tables != old.tables:
-        return False
-    return (later.subset, later.features, later.cohort.key) == (
-        earlier.subset,
-        earlier.features,
-        earlier.cohort.key,
-    )
+    # With the same settings and the same file, a joined table or a recording was edited.
+    return new.content != old.content or (same_use and new.settings == old.settings)

@@ -99,6 +99,7 @@ def test_importing_again_supersedes_and_counts_as_another_try(outside, tmp_path)
         (lambda table: table.assign(fold=table["row"] // 30), "not the recipe's"),
         (lambda table: table.assign(subject=table["subject"].to_numpy()[::-1]), "is of subject"),
         (lambda table: table.assign(label=table["row"] // 45), "labels are not those"),
+        (lambda table: table.assign(label=1 - table["label"]), "reverse"),
         (lambda table: table.drop(columns="probability"), "needs the columns"),
     ],
 )

@@ -33,12 +33,19 @@ def test_it_is_remembered_through_later_runs_and_versions(run, tmp_path, monkeyp
     monkeypatch.setattr(software, "_version", lambda library: "99")
     assert run(primary="knn") == KNN
     board = pdbench.leaderboard(tmp_path)
-    assert "the model that was named beforehand (standard+knn)" in board.verdict
-    assert "The primary pipeline, standard+knn" in methods(board.rankings[0])
+    assert "the primary model (standard+knn)" in board.verdict
+    assert "standard+knn; it was named before" in methods(board.rankings[0])
 
 
 @pytest.mark.parametrize(
-    "later", [{}, {"seed": 1}, {"models": [{"knn": {"n_neighbors": 3}}]}, {"data": DATA.select(["f0", "f1"])}]
+    "later",
+    [
+        {},
+        {"seed": 1},
+        {"models": [{"knn": {"n_neighbors": 3}}]},
+        {"data": DATA.select(["f0", "f1"])},
+        {"data": DATA.take(DATA.subject_index > 1)},
+    ],
 )
 def test_naming_it_after_a_look_at_the_results_gains_nothing(run, tmp_path, later):
     run()
@@ -82,3 +89,10 @@ def test_a_wrong_name_is_refused(primary, message):
 
 def test_in_auto_it_is_auto():
     assert automatic("oxford", {}, deep=False)["primary"] == "auto"
+
+
+def test_without_a_folder_it_counts_but_nothing_vouches_for_it():
+    board = pdbench.compare(DATA, ["logistic", "knn"], primary="knn", cv={"repeats": 1}, verbose=False)
+    assert board.table.query("primary")["entry"].tolist() == ["knn"]
+    assert "kept no record" in methods(board.rankings[0])
+    assert "The other model (logistic)" in board.verdict

@@ -50,7 +50,7 @@ def test_two_files_of_the_same_people_share_a_table(run, stored, tmp_path):
         240,
         160,
     ]
-    assert "The mfcc data held 80 recordings of the same subjects" in methods(board.rankings[0])
+    assert "The mfcc data held 80 recordings of subjects with the same ids" in methods(board.rankings[0])
     assert list(stored(dataset="mfcc").table["dataset"]) == ["mfcc", "mfcc"]
     assert len(list(board.export(tmp_path / "paper").rglob("*.yaml"))) == 2
 
@@ -145,3 +145,52 @@ def test_titles_and_classes_are_in_the_users_words(tmp_path):
                 file.read_text().lower().split()
             ), file
     assert "Parkinson" not in board.report(tmp_path / "report.html").read_text()
+
+
+def test_other_selections_from_a_file_outlive_its_edit(run, stored, tmp_path):
+    table = people().assign(sex=lambda table: np.where(table["patient"] < "s020", "F", "M"))
+    run("voices", table, where={"sex": "F"})
+    run("voices", table.assign(f0=table["f0"].where(table["sex"] == "F", 0.5)), where={"sex": "M"})
+    assert [ranking.dataset for ranking in stored().rankings] == ["voices (sex = F)", "voices (sex = M)"]
+    assert pdbench.clean(tmp_path / "runs", yes=True).empty
+
+
+def test_other_settings_on_an_untouched_file_hide_nothing(run, stored):
+    table = people().assign(age=np.random.default_rng(0).integers(40, 80, 40).repeat(3))
+    run("voices", table, covariates=["age"])
+    run("voices", drop=["age"])
+    assert stored().table["role"].value_counts().to_dict() == {"candidate": 2, "covariates": 1, "chance": 1}
+
+
+def test_data_from_no_file_is_never_taken_for_an_edit(tmp_path):
+    for seed in (0, 1):
+        pdbench.compare(people(seed=seed), ["logistic"], results=tmp_path, cv=3, verbose=False, **COLUMNS)
+    assert (pdbench.leaderboard(tmp_path).table["role"] == "candidate").sum() == 2
+    assert pdbench.clean(tmp_path, yes=True).empty
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "tables"),
+    [
+        ({"sex": ["M"] * 120}, {"sex": ["F"] * 120}, 2),
+        ({"sex": ["M", "F"] * 60}, {"Gender": [2.0, 1.0] * 60}, 1),
+        ({"age": np.arange(120.0).tolist()}, {"Age (years)": (np.arange(120.0) * 37 % 50).tolist()}, 2),
+    ],
+)
+def test_sex_and_age_decide_whatever_their_names_and_codes(first, second, tables):
+    datasets = [
+        records.cohort(each=1, patients=60, controls=60, fingerprint=mark * 16, covariates=covariates)
+        for mark, covariates in (("a", first), ("b", second))
+    ]
+    assert (
+        len(Leaderboard([records.table(data, [records.entry(data, "svm")]) for data in datasets]).rankings)
+        == tables
+    )
+
+
+@pytest.mark.parametrize(("order", "tables"), [("status", 2), ("patient", 1)])
+def test_made_up_ids_match_only_if_the_labels_are_in_no_sorted_order(run, stored, order, tables):
+    for seed, name in enumerate("ab"):
+        table = people(name, recordings=1, signal=0.5, seed=seed).sort_values(order).drop(columns="patient")
+        run(name, table, subject="none")
+    assert len(stored().rankings) == tables

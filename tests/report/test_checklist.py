@@ -25,7 +25,7 @@ def test_imported_work_is_left_to_the_authors():
     imported = entry(cohort(), "net").model_copy(
         update={"imported": ImportRecord(folds_checked=True, per_subject=False)}
     )
-    assert set(items(imported).loc[["12b", "12c", "12g", "13"], "status"]) == {"partly filled in"}
+    assert set(items(imported).loc[["12a", "12b", "12c", "12g", "13"], "status"]) == {"partly filled in"}
 
 
 def test_the_methods_and_the_verdict_never_say_entry(board):

@@ -42,13 +42,12 @@ def test_a_changed_parameter_or_library_supersedes_the_result(run, tmp_path, mon
     assert run(changed)[1] == 2
 
 
-def test_changed_data_or_folds_are_never_ranked_with_the_old(run, tmp_path):
+def test_changed_data_or_folds_are_fitted_anew(run, tmp_path):
     data = cohort()
     run(data=data)
     assert run(data=replace(data, X=data.X + 1e-9))[1] == run(data=data, seed=1)[1] == 2
-    table = pdbench.leaderboard(tmp_path / "runs", all=True).table
-    assert table.groupby(["data_hash", "plan"]).size().tolist() == [2, 2, 2]
-    assert table.groupby("status")["data_hash"].nunique().to_dict() == {"ok": 1, "superseded": 1}
+    table = pdbench.leaderboard(tmp_path / "runs").table.query("role == 'candidate'")
+    assert table.groupby(["data_hash", "plan"]).size().tolist() == [1, 1, 1]
 
 
 def test_a_changed_model_source_is_never_served_from_the_store(run, tmp_path, monkeypatch):

@@ -1,11 +1,13 @@
 """Checks for what would make a score wrong without any error. Each finding names its fix."""
 
 from collections.abc import Callable, Container
+from dataclasses import replace
 
 import numpy as np
 
 from pdbench.cohort.takes import most_recordings
 from pdbench.data.dataset import Dataset
+from pdbench.data.feature_sets import set_views
 from pdbench.data.guards import likeness, voices
 from pdbench.data.guards.blanks import uneven_blanks
 from pdbench.data.guards.codes import missing_codes
@@ -27,7 +29,23 @@ def find_faults(dataset: Dataset, table: Table, unchecked: Container[str], score
     twice = same_people(dataset, table, unchecked) + copies(dataset, table.row_numbers)
     findings += twice or _near_copies(dataset, table)
     findings += _other_tasks(dataset)
-    return findings if scored_only else findings + uneven_blanks(dataset, unchecked)
+    if not scored_only:
+        findings += uneven_blanks(dataset, unchecked)
+    return findings or faults_in_sets(dataset, table, unchecked, scored_only)
+
+
+def faults_in_sets(
+    dataset: Dataset, table: Table, unchecked: Container[str], scored_only: bool = False
+) -> list[str]:
+    """What the guards find in one of the user's feature sets alone, where the other columns had hidden it."""
+    for name, view in set_views(dataset).items():
+        findings = same_people(view, table, unchecked) or _near_copies(view, replace(table, notes=[]))
+        findings += _other_tasks(view)
+        if not scored_only:
+            findings += uneven_blanks(view, unchecked)
+        if findings:
+            return [f"In the feature set {name!r}: {finding}" for finding in findings]
+    return []
 
 
 def _other_tasks(dataset: Dataset) -> list[str]:

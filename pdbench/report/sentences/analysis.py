@@ -40,9 +40,11 @@ def scores(ranking: Ranking) -> Iterable[str]:
 def tests(ranking: Ranking) -> Iterable[str]:
     table = ranking.scores.loc[ranking.voice]
     if ranking.primary:
-        yield (
-            f"The primary pipeline, {ranking.primary}, was named before the results folder held any result on these "
-            "subjects."
+        checked = ranking.entries[ranking.primary].named_primary == "before"
+        yield f"The primary pipeline was {ranking.primary}; " + (
+            "it was named before pdbench's results folder held any result on these subjects."
+            if checked
+            else "pdbench kept no record by which to check that it was named before any result was seen."
         )
     if table["p_chance"].notna().any():
         against = "chance and against the covariates" if table["p_covariates"].notna().any() else "chance"
@@ -68,13 +70,19 @@ def tests(ranking: Ranking) -> Iterable[str]:
             "correction (Tsamardinos et al. 2018)."
         )
     if shuffles := [count for count in table["permutations"] if count]:
-        yield (
-            f"For {counted(len(shuffles), 'pipeline')}, a permutation test refitted the first repeat "
-            "on "
-            f"{span(shuffles, 'shuffle')} of the labels among subjects, with sequential stopping once its "
-            "answer was clear; its p-values were corrected over all pipelines by the step-down maximum statistic "
-            "(Westfall and Young 1993)."
+        text = (
+            f"For {counted(len(shuffles), 'pipeline')}, a permutation test refitted the first repeat on "
+            f"{span(shuffles, 'shuffle')} of the labels among subjects, under a sequential rule that allowed it to "
+            "stop once its answer was clear."
         )
+        corrections = []
+        if len(set(shuffles)) < len(shuffles):
+            corrections.append(
+                "by the step-down maximum statistic (Westfall and Young 1993) among those with the same shuffles"
+            )
+        if len(set(shuffles)) > 1 or len(shuffles) < len(table) + len(ranking.others):
+            corrections.append("by Bonferroni's rule for the other pipelines that were tried")
+        yield f"{text} Its p-values were corrected {', and '.join(corrections)}." if corrections else text
 
 
 def software(ranking: Ranking) -> Iterable[str]:

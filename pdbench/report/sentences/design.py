@@ -14,10 +14,11 @@ def describe_data(ranking: Ranking) -> Iterable[str]:
         f"{counted(len(ranking.subjects), 'subject')} ({joined(ranking.target.class_counts(ranking.cohort))})"
     )
     for position, data in enumerate(ranking.datasets):
+        whom = "subjects with the same ids and labels" if position else subjects
         subset = f", restricted to {data.subset}," if data.subset else ""
         yield (
             f"The {data.name} data{subset} held {counted(len(data.rows), 'recording')} of "
-            f"{'the same subjects' if position else subjects}, with {counted(len(data.features), 'feature')}."
+            f"{whom}, with {counted(len(data.features), 'feature')}."
         )
     if missing := sum(data.missing for data in ranking.datasets):
         yield f"Missing feature values ({missing:,}) were {imputation(ranking)}."
