@@ -11,6 +11,7 @@ from pdbench.runtime.imports import uncollected
 from pdbench.version import __version__
 
 if TYPE_CHECKING:
+    from pdbench.api.explaining import curve, explain
     from pdbench.api.extraction import extract
     from pdbench.api.importing import score
     from pdbench.api.planning import entries, folds
@@ -21,20 +22,26 @@ if TYPE_CHECKING:
     from pdbench.methods.registry import register_model, register_step
     from pdbench.methods.traits import Traits
     from pdbench.report import Audit, Leaderboard
+    from pdbench.report.explanation import Explanation
+    from pdbench.report.learning_curve import LearningCurve
 
 __all__ = [
     "Audit",
     "Dataset",
+    "Explanation",
     "InputError",
     "Leaderboard",
+    "LearningCurve",
     "Traits",
     "__version__",
     "audit",
     "auto",
     "clean",
     "compare",
+    "curve",
     "describe",
     "entries",
+    "explain",
     "extract",
     "folds",
     "leaderboard",
@@ -49,6 +56,7 @@ __all__ = [
 
 
 _MODULES = {
+    "api.explaining": ("curve", "explain"),
     "api.extraction": ("extract",),
     "api.importing": ("score",),
     "api.planning": ("entries", "folds"),
@@ -59,6 +67,8 @@ _MODULES = {
     "methods.registry": ("register_model", "register_step"),
     "methods.traits": ("Traits",),
     "report": ("Audit", "Leaderboard"),
+    "report.explanation": ("Explanation",),
+    "report.learning_curve": ("LearningCurve",),
 }
 
 

@@ -20,6 +20,8 @@ _SHARED = {
     Replaces the recipe's `dataset`.
 overrides : dict, optional
     Replaces other values of the recipe, as in `{"cv.repeats": 2, "models.lstm.epochs": 20}`.""",
+    "entry": """entry : str, optional
+    The pipeline's name, or its model's. By default, the recipe's only one, or else its best.""",
     "permutations": """permutations : int, default 0
     Also refit the first repeat this many times with the labels shuffled among subjects, for a permutation test.""",
     "execution": """results : str or Path, optional

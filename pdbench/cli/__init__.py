@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from pdbench.cli import catalogue, deploying, extract, importing, results, running
+from pdbench.cli import catalogue, deploying, explaining, extract, importing, results, running
 from pdbench.cli.streams import guard_streams
 from pdbench.errors import InputError
 from pdbench.runtime.messages import say
@@ -25,6 +25,8 @@ for command in (
     results.clean,
     running.audit,
     running.auto,
+    explaining.explain,
+    explaining.curve,
     importing.folds,
     importing.score,
     extract.extract,

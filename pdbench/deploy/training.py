@@ -1,7 +1,5 @@
 """`train`: choose one entry of a recipe, score it, fit it on all subjects, and describe it."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from pdbench.audio import length
@@ -11,7 +9,8 @@ from pdbench.deploy.card import Feature, MethodSettings, ModelCard, TrainingData
 from pdbench.deploy.final_fit import Fitted, fit_on_all
 from pdbench.deploy.model import Bundle, Model
 from pdbench.deploy.validation import validation
-from pdbench.errors import InputError, TrainingError, counted, unknown
+from pdbench.errors import TrainingError, counted
+from pdbench.evaluation.choice import best_of, candidates_named, narrowed
 from pdbench.evaluation.execution import Execution
 from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.evaluation.preparation import prepare
@@ -20,7 +19,6 @@ from pdbench.fitting.entry import Entry
 from pdbench.parts.models import Kernel, Neighbours
 from pdbench.parts.plugin import Plugin
 from pdbench.ranking.groups import rankings
-from pdbench.ranking.table import Ranking
 from pdbench.recipe.study import Study
 from pdbench.store.records import EntryRecord
 
@@ -28,9 +26,8 @@ from pdbench.store.records import EntryRecord
 def train(study: Study, name: str | None, execution: Execution) -> Model:
     """The chosen entry, fitted on all subjects, with its scores on unseen ones."""
     planned = FoldPlan.of(study)
-    candidates = _candidates(study, name)
-    baselines = [entry for entry in study.entries if entry.role != "candidate" and entry not in candidates]
-    scored = replace(study, entries=candidates + baselines)
+    candidates = candidates_named(study, name)
+    scored = narrowed(study, candidates)
     compute = prepare(scored, execution)
 
     def fitted(chosen: Entry) -> Fitted:
@@ -47,34 +44,11 @@ def train(study: Study, name: str | None, execution: Execution) -> Model:
     execution.say(f"Scoring {counted(len(candidates), 'entry', 'entries')} on unseen subjects.")
     table = run(scored, planned, execution, compute)
     (ranking,) = rankings([table])
-    chosen = _best(candidates, ranking)
+    chosen = best_of(candidates, ranking.scores.index, ranking.failed)
     scores = validation(chosen.name, ranking, rankings(execution.store.tables()))
     final = final or fitted(chosen)
     card = _card(study, chosen, ranking.entries[chosen.name], final, scores)
     return Model(Bundle(card=card, pipeline=final.stored, probe=final.probe))
-
-
-def _candidates(study: Study, name: str | None) -> list[Entry]:
-    """A model's name will do for an entry's, if only one entry has that model."""
-    usable = [entry for entry in study.entries if entry.role != "covariates"]
-    if name is None:
-        return [entry for entry in usable if entry.role == "candidate"] or usable
-    found = [entry for entry in usable if entry.name == name] or [
-        entry for entry in usable if entry.model.name == name
-    ]
-    if len(found) != 1:
-        raise InputError(
-            f"in {study.name}, {unknown('entry', name, [entry.name for entry in found or usable])}"
-        )
-    return found
-
-
-def _best(candidates: list[Entry], ranking: Ranking) -> Entry:
-    by_name = {entry.name: entry for entry in candidates}
-    for name in ranking.scores.index:
-        if name in by_name:
-            return by_name[name]
-    raise TrainingError("\n".join(f"{name} failed: {cause}" for name, cause in ranking.failed.items()))
 
 
 def _card(study: Study, entry: Entry, record: EntryRecord, final: Fitted, scores: Validation) -> ModelCard:

@@ -1,5 +1,6 @@
 """Folds to be run for entries: reuse what is finished, run the rest, and store each result as it comes."""
 
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -30,6 +31,11 @@ class FitRequest:
     results: dict[str, FoldResult] = field(default_factory=dict)
 
 
+def runner(execution: Execution) -> Callable[..., Generator[tuple[Task, list[FoldResult]]]]:
+    """What carries out tasks: the workers of this machine, or those of a cluster."""
+    return execute if execution.client is None else partial(cluster.execute, given_client=execution.client)
+
+
 def fill(requests: list[FitRequest], data: Dataset, execution: Execution, compute: Compute) -> None:
     """Give each request a result for each of its folds."""
     store = execution.store
@@ -51,10 +57,9 @@ def fill(requests: list[FitRequest], data: Dataset, execution: Execution, comput
     if reused := sum(len(request.results) for request in requests):
         execution.say(f"Reusing {reused} of {sum(len(request.folds) for request in requests)} fits.")
     store.damaged.clear()
-    runner = execute if execution.client is None else partial(cluster.execute, given_client=execution.client)
     with (
         Progress(list(tasks), execution.verbose) as progress,
-        closing(runner(data, list(tasks), compute, progress)) as work,
+        closing(runner(execution)(data, list(tasks), compute, progress)) as work,
     ):
         try:
             for task, results in work:

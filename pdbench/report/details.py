@@ -11,6 +11,7 @@ from pdbench import stats
 from pdbench.errors import counted
 from pdbench.output.sheet import MISSING, Column, Sheet, frame_columns, number
 from pdbench.ranking.table import FEATURED, Ranking
+from pdbench.report.analyses import analysis_tables
 from pdbench.report.columns import intervals, p_column, score_column
 from pdbench.report.selection import selection_counts
 
@@ -31,7 +32,7 @@ def findings(ranking: Ranking) -> dict[str, Detail]:
         "subgroups": _subgroups,
         "calibration": _calibration,
     }
-    return _made(ranking, makers)
+    return _made(ranking, makers) | analysis_tables(ranking)
 
 
 def appendix(ranking: Ranking) -> dict[str, Detail]:

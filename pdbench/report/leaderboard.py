@@ -143,7 +143,7 @@ class Leaderboard:
         ----------
         kind : str, default "intervals"
             intervals, ranks, roc, precision_recall, calibration, confusion, samplers, features, selection,
-            training, time, parameters, mistakes or audit.
+            training, time, parameters, mistakes, importance, curve or audit.
         table : str, optional
             A dataset's name or a table's title. The first table that has something for the plot is drawn.
         entries : list of str, optional

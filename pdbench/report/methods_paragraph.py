@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from pdbench.errors import counted, joined, listed
 from pdbench.ranking.table import Ranking
+from pdbench.report.analyses import analysis_methods
 from pdbench.report.columns import grouped
 from pdbench.report.provenance import folds
 from pdbench.report.standings import feature_set_sizes, imputation, most_recordings
@@ -30,6 +31,7 @@ def methods(ranking: Ranking) -> str:
         _decision,
         _scores,
         _tests,
+        analysis_methods,
         _software,
     )
     return " ".join(sentence for part in parts for sentence in part(ranking))

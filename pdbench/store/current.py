@@ -69,6 +69,7 @@ def _joined(earlier: EntryRecord, later: EntryRecord) -> EntryRecord:
     update = {
         "folds": later.folds | folds,
         "permuted_aucs": permuted,
+        "analyses": earlier.analyses + later.analyses,
         "finished": later.finished or earlier.finished,
     }
     return later.model_copy(update=update)

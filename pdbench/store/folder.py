@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from pdbench.runtime.paths import expanded
 from pdbench.store import layout, locks, record_file
+from pdbench.store.analyses import ANALYSES, Analysis
 from pdbench.store.attempts import attempt_records, share_attempts
 from pdbench.store.current import by_name, choose_audits, choose_entries, contenders
 from pdbench.store.record_file import SUFFIX, Record
@@ -50,6 +51,7 @@ class Store:
             wanted = len(named if superseded else contenders(named)) if read_folds else 0
             for entry in named[:wanted]:
                 entry.folds = self._folds(layout.entry_folder(table, entry) / "folds")
+                entry.analyses = self._analyses(table, entry)
             for entry in named[wanted:]:
                 paths = self._glob(layout.entry_folder(table, entry) / "folds", f"*{SUFFIX}")
                 entry.unread_folds = sum(not path.stem.endswith(_FAILED) for path in paths)
@@ -76,6 +78,7 @@ class Store:
         self._write(path, table)
         for entry in table.entries:
             self._write_entry(table, entry)
+            entry.analyses = self._analyses(table, entry)
 
     def finished(self, table: TableRecord, entry: EntryRecord, subfolder: str) -> dict[str, FoldResult]:
         """The entry's folds that need not be run again. Earlier failures are forgotten, as this run tries anew.
@@ -154,6 +157,17 @@ class Store:
 
     def save_audit(self, audit: AuditRecord) -> None:
         self._write(layout.audit_file(audit), audit)
+
+    def save_analysis(self, table: TableRecord, entry: EntryRecord, analysis: Analysis) -> None:
+        self._write(
+            layout.entry_folder(table, entry) / analysis.subfolder / f"{analysis.key}{SUFFIX}", analysis
+        )
+
+    def _analyses(self, table: TableRecord, entry: EntryRecord) -> list[Analysis]:
+        folder, found = layout.entry_folder(table, entry), list[Analysis]()
+        for record_type in ANALYSES:
+            found += self._read_all(folder / record_type.subfolder, f"*{SUFFIX}", record_type)
+        return found
 
     def _write_entry(self, table: TableRecord, entry: EntryRecord) -> None:
         """Keep what earlier runs finished. Fewer permutations are the first of more, so the longer list stays."""

@@ -3,6 +3,8 @@
 tables/DATA/PLAN/table.jsonl                     a TableRecord
 tables/DATA/PLAN/ENTRY.KEY/entry.jsonl           an EntryRecord
 tables/DATA/PLAN/ENTRY.KEY/folds/NAME.jsonl      a FoldResult; refits on shuffled labels are in permutations/
+tables/DATA/PLAN/ENTRY.KEY/importance/KEY.jsonl  an ImportanceRecord
+tables/DATA/PLAN/ENTRY.KEY/curve/KEY.jsonl       a CurveRecord; the folds of each size are in a folder beside it
 tables/DATA/PLAN/attempts/ENTRY.KEY.jsonl        an AttemptRecord, which `clean` keeps
 audits/DATA/PLAN/...                             the same for an audit's splits, which are never ranked
 audits/DATA/RECIPE.KEY.jsonl                     an AuditRecord

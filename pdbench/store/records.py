@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from pdbench.cohort import Cohort
 from pdbench.stats import Role
+from pdbench.store.analyses import Analysis
 
 Protocol = Literal["claimed", "resampled_first", "rows", "shuffled_labels", "subjects"]
 
@@ -99,6 +100,8 @@ class EntryRecord(BaseModel):
     """By fold name. Each is a file of its own."""
     unread_folds: int = Field(default=0, exclude=True)
     """How many more folds are stored than `folds` holds."""
+    analyses: list[Analysis] = Field(default_factory=list, exclude=True)
+    """What `explain` and `curve` measured. Each is a file of its own."""
 
     @property
     def fits(self) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from pdbench.ranking.table import Ranking
-from pdbench.report.plots import fits, scores, subjects
+from pdbench.report.plots import analyses, fits, scores, subjects
 from pdbench.report.plots.canvas import MOST_ROWS, Canvas, styled
 from pdbench.report.plots.protocols import protocols
 
@@ -103,6 +103,19 @@ KINDS = {
         "Each vertical line is one entry's interval. The dashed line is chance.",
         f"more than {MOST_ROWS} entries with an AUC",
         scores.ranks,
+    ),
+    "importance": PlotType(
+        "What the model relies on",
+        "The fall in the AUC when a feature is shuffled between unseen subjects, for the features with the "
+        "largest falls. A finding allows for the number of features. Reliance is not cause.",
+        "a model that was explained, as by pdbench explain RECIPE",
+        analyses.importance,
+    ),
+    "curve": PlotType(
+        "Score against training subjects",
+        "Every size is scored on the same unseen subjects. The dashed line is chance.",
+        "a learning curve, as from pdbench curve RECIPE",
+        analyses.curve,
     ),
     AUDIT: PlotType(
         "The same entries under each protocol",

@@ -1,0 +1,118 @@
+"""What `explain` returns."""
+
+import pandas as pd
+
+from pdbench.errors import counted, listed
+from pdbench.output.sheet import MISSING, Column, Sheet, number
+from pdbench.ranking.importance import importance_table, leading_rows, row_names
+from pdbench.report.analysis import ModelAnalysis
+from pdbench.report.columns import failures
+from pdbench.store.analyses import ImportanceRecord
+
+SHOWN_ROWS = 20
+_LISTED_GROUPS = 5
+
+
+class Explanation(ModelAnalysis[ImportanceRecord]):
+    """The features and feature sets that a model relies on, measured on unseen subjects.
+
+    `pdbench.explain` returns one. `table` and `verdict` hold the result; `plot`, `format` and `print` show it.
+
+    Attributes
+    ----------
+    entry : str
+        The name of the model that was explained.
+    table : DataFrame
+        A row for each group of near-duplicate features, then one for each feature set.
+
+        - `feature`: the group's first feature, or the set's name. `level` is "feature" or "set".
+        - `importance`, `low`, `high`: the fall in the AUC when it is shuffled, with its 95% interval.
+        - `p`, `finding`: the test of that fall, corrected for the number of rows of its level. A finding has
+          `p` of at most 0.05, in a model that is better than chance.
+        - `direction`: the class that higher values of `feature` push the prediction towards, or "mixed".
+        - `stability`: the share of folds in which the AUC fell.
+        - `size`, `members`: the features that were shuffled together.
+    """
+
+    plot_name = "importance"
+
+    def _table(self) -> pd.DataFrame:
+        return importance_table(self.ranking, self.entry, self.record)
+
+    @property
+    def verdict(self) -> str:
+        """What the result shows, in plain sentences."""
+        score = self.ranking.scores.loc[self.entry]
+        auc = f"AUC {score['auc']:.2f}, 95% interval {score['auc_low']:.2f} to {score['auc_high']:.2f}"
+        if self._beats_chance:
+            opening = [f"{self.entry} is better than chance ({auc}).", *self._findings()]
+        else:
+            opening = [
+                f"{self.entry} cannot be told from chance ({auc}), so no feature is marked as a finding,",
+                "and the order of the features may be luck.",
+            ]
+        caution = (
+            "Reliance is not cause: a feature that a model uses may reflect age, sex or the microphone, "
+            "and one that it ignores may still differ between the classes."
+        )
+        return " ".join([*opening, caution])
+
+    def _findings(self) -> list[str]:
+        found = self.table[self.table["finding"]]
+        features, sets = (found[found["level"] == level] for level in ("feature", "set"))
+        if features.empty:
+            sentences = [
+                "No single feature is shown to matter, after allowing for their number. The model may spread "
+                "its reliance over many features, or the subjects may be too few to tell."
+            ]
+        else:
+            name, first = row_names(features)[0], features.iloc[0]
+            sentences = [
+                f"It relies on {listed(row_names(features), most=5)}.",
+                f"Shuffling {name} lowers the AUC by {first['importance']:.3f} "
+                f"({first['low']:.3f} to {first['high']:.3f}).",
+            ]
+        if len(sets):
+            sentences.append(f"Of the feature sets, it relies on {listed(sets['feature'], most=5)}.")
+        elif (self.table["level"] == "set").any():
+            sentences.append("No feature set is shown to matter.")
+        return sentences
+
+    def sheet(self) -> Sheet:
+        """The most important rows, with their legend and the verdict."""
+        shown = leading_rows(self.table, SHOWN_ROWS)
+        ends = zip(shown["low"], shown["high"], strict=True)
+        columns = [
+            Column("Feature", row_names(shown), numeric=False),
+            Column("Fall in AUC", [f"{value:z.3f}" for value in shown["importance"]], short="Fall\nin AUC"),
+            Column("95% interval", [f"{low:z.3f} to {high:z.3f}" for low, high in ends]),
+            Column("Finding", ["yes" if found else "no" for found in shown["finding"]], numeric=False),
+            Column("Higher means", list(shown["direction"].fillna(MISSING)), False, "Higher\nmeans"),
+            Column(
+                "Fell in folds",
+                [number(share, ".0%") for share in shown["stability"]],
+                short="Fell in\nfolds",
+            ),
+        ]
+        legend = [
+            "Fall in AUC: when the feature's values are shuffled between the subjects of a test fold.",
+            "Finding: the fall is above 0 after allowing for the number of features, which the interval does not.",
+            "Higher means: the class that the model leans to when the named feature is higher.",
+        ]
+        groups = shown[(shown["level"] == "feature") & (shown["size"] > 1)]
+        members = {row.name: row.members for row in self.record.rows if row.level == "feature"}
+        legend += [
+            f"Shuffled with {name}: {listed(members[name][1:], most=4)}."
+            for name in groups["feature"][:_LISTED_GROUPS]
+        ]
+        if hidden := len(self.table) - len(shown):
+            legend.append(f"Not shown: {counted(hidden, 'row')} with a smaller fall.")
+        if hidden or len(groups):
+            legend.append("The CSV and JSON forms have every row, and every member of a group.")
+        notes = failures(self.failed.items())
+        if self.record.other_folds:
+            notes.append(
+                "A fold of one subject has no other unseen subject to exchange values with. The falls were "
+                f"measured on {self.record.folds} subject folds instead."
+            )
+        return Sheet(f"What {self.entry} relies on", self._subtitle, columns, legend, notes, self.verdict)
