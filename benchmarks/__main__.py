@@ -6,7 +6,7 @@ python -m benchmarks
 import subprocess
 import sys
 
-NAMES = "networks grid features methods automl scale stopping reader report audio serving"
+NAMES = "networks grid features methods explain automl scale stopping reader report audio serving"
 
 failed = []
 for name in NAMES.split():
