@@ -53,7 +53,8 @@ def _measure(scored: ScoredEntry, key: str) -> CurveRecord:
     full = round(whole.sum(1).mean())
     sizes = {sum(counts): counts for counts in by_share.values() if 0 < sum(counts) < full}
     fitted = _fit(scored, {size: counts for size, counts in sizes.items() if min(counts) >= LEAST_PER_CLASS})
-    points, predictions = [], {}
+    points = []
+    predictions: dict[int, stats.Predictions] = {}
     for size in (*sizes, full):
         record = scored.record if size == full else fitted.get(size)
         if record is None:

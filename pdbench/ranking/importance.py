@@ -33,7 +33,7 @@ def importance_table(ranking: Ranking, name: str, record: ImportanceRecord) -> p
     table = table.assign(
         # The leaderboard's test allows for the model having been chosen among others. This test alone does not.
         finding=(table["p"] <= ALPHA) & beats_chance(ranking, name),
-        direction=[_direction(trend, ranking.target) for trend in table["trend"].astype(float)],
+        direction=table["trend"].astype(float).map(lambda trend: _direction(trend, ranking.target)),
         size=table["members"].map(len),
         members=table["members"].map("; ".join),
         entry=name,

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from pdbench.errors import counted, listed
-from pdbench.output.formats import format_results
 from pdbench.output.sheet import MISSING, Column, Sheet, capital, metric_name, number
-from pdbench.output.terminal import sheets_as_text, show_sheets
 from pdbench.report import leakage
 from pdbench.report.claims import (
     BEST_SPLIT,
@@ -22,6 +20,7 @@ from pdbench.report.claims import (
     decimals,
     headline_claims,
 )
+from pdbench.report.sheet_result import SheetResult
 from pdbench.report.standings import failures
 from pdbench.runtime.messages import NOTICE
 from pdbench.store.records import AuditRecord
@@ -39,7 +38,7 @@ _LEGEND = [
 ]
 
 
-class Audit:
+class Audit(SheetResult):
     """A paper's claims, its protocol rerun, and the same entries on unseen speakers.
 
     `pdbench.audit` returns one. `table`, `claims`, `verdict` and `failed` hold the results.
@@ -58,14 +57,6 @@ class Audit:
         self.record = record
         self._detail = detail
         self._hidden = hidden
-
-    def __repr__(self) -> str:
-        return sheets_as_text([self.sheet()])
-
-    def _repr_html_(self) -> str:
-        from pdbench.report.templates import notebook_html
-
-        return notebook_html([self.sheet()])
 
     @property
     def title(self) -> str:
@@ -89,19 +80,6 @@ class Audit:
     @cached_property
     def verdict(self) -> str:
         return leakage.verdict(self.record, self.table)
-
-    def print(self) -> None:
-        """Print the protocols side by side on standard output."""
-        show_sheets([self.sheet()])
-
-    def format(self, kind: str) -> str:
-        """All of `table` as csv or json, or the protocols side by side as markdown or latex.
-
-        Parameters
-        ----------
-        kind : {"csv", "json", "markdown", "latex"}
-        """
-        return format_results(self.table, lambda: [self.sheet()], kind)
 
     def plot(self) -> "Figure":
         """The audit chart: each entry's score under each protocol."""

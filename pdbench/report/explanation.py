@@ -1,8 +1,10 @@
 """What `explain` returns."""
 
+from functools import cached_property
+
 import pandas as pd
 
-from pdbench.errors import counted, listed
+from pdbench.errors import counted, joined, listed
 from pdbench.output.sheet import MISSING, Column, Sheet, number
 from pdbench.ranking.importance import importance_table, leading_rows, row_names
 from pdbench.report.analysis import ModelAnalysis
@@ -10,7 +12,7 @@ from pdbench.report.columns import failures
 from pdbench.store.analyses import ImportanceRecord
 
 SHOWN_ROWS = 20
-_LISTED_GROUPS = 5
+_LISTED = 5
 
 
 class Explanation(ModelAnalysis[ImportanceRecord]):
@@ -36,7 +38,9 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
 
     plot_name = "importance"
 
-    def _table(self) -> pd.DataFrame:
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Every figure. The description of the class lists the columns."""
         return importance_table(self.ranking, self.entry, self.record)
 
     @property
@@ -60,20 +64,22 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
     def _findings(self) -> list[str]:
         found = self.table[self.table["finding"]]
         features, sets = (found[found["level"] == level] for level in ("feature", "set"))
+        largest = self.table[:1] if features.empty else features
+        name, first = row_names(largest)[0], largest.iloc[0]
+        fall = f"{first['importance']:z.3f} ({first['low']:z.3f} to {first['high']:z.3f})"
         if features.empty:
             sentences = [
-                "No single feature is shown to matter, after allowing for their number. The model may spread "
-                "its reliance over many features, or the subjects may be too few to tell."
+                "No single feature is shown to matter, after allowing for their number.",
+                f"The largest fall in the AUC is {fall}, for {name}.",
+                "The model may spread its reliance over many features, or the subjects may be too few to tell.",
             ]
         else:
-            name, first = row_names(features)[0], features.iloc[0]
             sentences = [
-                f"It relies on {listed(row_names(features), most=5)}.",
-                f"Shuffling {name} lowers the AUC by {first['importance']:.3f} "
-                f"({first['low']:.3f} to {first['high']:.3f}).",
+                f"It relies on {_names(row_names(features))}.",
+                f"Shuffling {name} lowers the AUC by {fall}.",
             ]
         if len(sets):
-            sentences.append(f"Of the feature sets, it relies on {listed(sets['feature'], most=5)}.")
+            sentences.append(f"Of the feature sets, it relies on {_names(list(sets['feature']))}.")
         elif (self.table["level"] == "set").any():
             sentences.append("No feature set is shown to matter.")
         return sentences
@@ -87,7 +93,7 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
             Column("Fall in AUC", [f"{value:z.3f}" for value in shown["importance"]], short="Fall\nin AUC"),
             Column("95% interval", [f"{low:z.3f} to {high:z.3f}" for low, high in ends]),
             Column("Finding", ["yes" if found else "no" for found in shown["finding"]], numeric=False),
-            Column("Higher means", list(shown["direction"].fillna(MISSING)), False, "Higher\nmeans"),
+            Column("Higher leans to", list(shown["direction"].fillna(MISSING)), False, "Higher\nleans to"),
             Column(
                 "Fell in folds",
                 [number(share, ".0%") for share in shown["stability"]],
@@ -97,13 +103,13 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
         legend = [
             "Fall in AUC: when the feature's values are shuffled between the subjects of a test fold.",
             "Finding: the fall is above 0 after allowing for the number of features, which the interval does not.",
-            "Higher means: the class that the model leans to when the named feature is higher.",
+            "Higher leans to: the class that the prediction moves towards when the named feature is higher.",
         ]
         groups = shown[(shown["level"] == "feature") & (shown["size"] > 1)]
         members = {row.name: row.members for row in self.record.rows if row.level == "feature"}
         legend += [
             f"Shuffled with {name}: {listed(members[name][1:], most=4)}."
-            for name in groups["feature"][:_LISTED_GROUPS]
+            for name in groups["feature"][:_LISTED]
         ]
         if hidden := len(self.table) - len(shown):
             legend.append(f"Not shown: {counted(hidden, 'row')} with a smaller fall.")
@@ -116,3 +122,7 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
                 f"measured on {self.record.folds} subject folds instead."
             )
         return Sheet(f"What {self.entry} relies on", self._subtitle, columns, legend, notes, self.verdict)
+
+
+def _names(names: list[str]) -> str:
+    return joined(names) if len(names) <= _LISTED else listed(names, most=_LISTED)

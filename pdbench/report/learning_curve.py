@@ -1,5 +1,7 @@
 """What `curve` returns."""
 
+from functools import cached_property
+
 import pandas as pd
 
 from pdbench.output.sheet import Column, Sheet, brief
@@ -27,7 +29,9 @@ class LearningCurve(ModelAnalysis[CurveRecord]):
 
     plot_name = "curve"
 
-    def _table(self) -> pd.DataFrame:
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """Every figure. The description of the class lists the columns."""
         points = pd.DataFrame([point.model_dump() for point in self.record.scored])
         return points[["subjects", "auc", "low", "high"]].assign(entry=self.entry)
 

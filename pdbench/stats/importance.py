@@ -48,9 +48,9 @@ def falls(label: np.ndarray, design: Design, folds: Sequence[ShuffledFold]) -> d
     importance = lost.sum(-1).round(14)
     share_of_pairs = (pairs / pairs.sum(-1, keepdims=True)).mean(0)
     influence = 2 * (lost - importance[:, None] * share_of_pairs)
-    # The second term stands for one more subject of the smaller class who differs from the others. Without it,
-    # the interval would shrink to nothing where a small cohort happens to agree.
-    variance = (influence**2).sum(-1) + np.abs(importance) / min(panel.class_sizes) ** 2
+    # The second term stands for one more subject of the smaller class for whom shuffling changes nothing.
+    # Without it, the interval would shrink to nothing where a small cohort happens to agree.
+    variance = (influence**2).sum(-1) + (importance / min(panel.class_sizes)) ** 2
     fell = np.mean([fold.lost.sum(-1) > 1e-9 for fold in folds], axis=0)
     return {
         "importance": importance,

@@ -45,7 +45,7 @@ def test_subsets_are_nested_stratified_and_hold_no_test_subject():
 
 
 def test_many_weak_features_are_still_rising_and_a_strong_one_is_not():
-    weak = curve(cohort(240, 1, 300, signal=0.2, noise=0, patients=0.5), cv={"repeats": 3})
+    weak = curve(cohort(240, 1, 1500, signal=0.1, noise=0, patients=0.5), cv={"repeats": 3})
     assert weak.table["subjects"].tolist() == [24, 48, 96, 144, 192]
     assert weak.table["auc"].is_monotonic_increasing
     assert weak.verdict.startswith("Still rising")

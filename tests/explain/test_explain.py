@@ -117,7 +117,7 @@ def test_the_leader_is_explained_unless_another_is_named():
 
 def test_what_cannot_be_explained_is_refused(tmp_path):
     with pytest.raises(InputError, match="reads the recordings themselves"):
-        explain(with_recordings(cohort()), "cnn_gru")
+        explain(with_recordings(cohort()), "cnn_rnn")
     patients = planted(20, seed=1, prefix="t")
     with pytest.raises(InputError, match="has one class"):
         explain(planted(40), test=patients.take(patients.y == 1), cv=None)

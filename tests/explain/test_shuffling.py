@@ -61,7 +61,7 @@ def test_the_interval_by_hand():
     label, lost = np.array([0, 0, 1, 1]), np.array([[0.0, 1, 1, 0]])
     fold = ShuffledFold(0, 0, np.arange(4), np.arange(4) / 4, lost, np.array([2.0]), np.array([-1.0]))
     figures = falls(label, EXTERNAL, [fold])
-    error = np.sqrt(4 * 0.125**2 + 0.25 / 2**2)
+    error = np.sqrt(4 * 0.125**2 + (0.25 / 2) ** 2)
     assert [figures[name][0] for name in ("importance", "standard_error", "trend")] == pytest.approx(
         [0.25, error, -0.5]
     )

@@ -35,7 +35,7 @@ def importance(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     handles: dict[str, Any] = {}
     for axes, (name, table) in zip(panels, tables.items(), strict=True):
         handles |= _falls(axes, table, labels[name])
-        axes.set_title(label(name, 40), loc="left")
+        axes.set_title(label(name, 34), loc="left")
     panels[-1].set_xlabel("Fall in AUC and 95% interval")
     figure.key(list(handles.values()), list(handles), columns=2)
     return figure
