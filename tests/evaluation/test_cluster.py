@@ -73,3 +73,10 @@ def test_an_address_with_no_scheduler_is_a_clear_error(monkeypatch):
         reserved.bind(("127.0.0.1", 0))
         with pytest.raises(pdbench.InputError, match="no Dask scheduler answers"):
             pdbench.compare(cohort(), ["knn"], client=f"tcp://127.0.0.1:{reserved.getsockname()[1]}")
+
+
+@pytest.mark.parametrize("function", [pdbench.explain, pdbench.curve])
+def test_explanations_and_curves_equal_the_local_ones(client, function):
+    recipe = {"dataset": cohort(), "models": ["logistic"], "cv": {"folds": 2, "repeats": 1}}
+    local, remote = (function(recipe, client=where, verbose=False).table for where in (None, client))
+    pd.testing.assert_frame_equal(remote, local, check_exact=True)

@@ -139,3 +139,12 @@ def test_a_failure_gives_its_cause():
 
     with pytest.raises(TrainingError, match="with shuffled features, MemoryError: too many rows"):
         explain(planted(40), Picky())
+
+
+def test_the_number_of_recordings_is_no_finding():
+    data = cohort(80, 6, signal=0, patients=0.5)
+    data = data.take((data.y == 1) | (np.arange(len(data.y)) % 6 < 2))
+    table = explain(
+        replace(data, feature_sets={"every": data.features}), "random_forest", summarize=True
+    ).table
+    assert (table["p"] > 0.05).all()

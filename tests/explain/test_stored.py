@@ -70,6 +70,7 @@ def test_the_report_and_the_export_hold_both_with_names_as_text(tmp_path):
     assert "50%_$x$" in explained.plot().render("svg").decode()
 
 
+@pytest.mark.slow
 def test_the_commands(scratch):
     def command(*words):
         return subprocess.run(
