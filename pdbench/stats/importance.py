@@ -10,7 +10,6 @@ from pdbench.stats.concordance import ratio
 from pdbench.stats.designs import Design
 from pdbench.stats.intervals import allowance
 from pdbench.stats.predictions import Predictions
-from pdbench.stats.significance import holm
 from pdbench.stats.subjects import Panel
 
 
@@ -69,7 +68,13 @@ def fall_tests(
     degrees = _degrees_of_freedom(label)
     half = stdtrit(degrees, 0.975) * standard_error
     p = np.nan_to_num(stdtr(degrees, -ratio(importance, standard_error)), nan=1)
-    return {"low": np.maximum(importance - half, -1), "high": np.minimum(importance + half, 1), "p": holm(p)}
+    return {"low": np.maximum(importance - half, -1), "high": np.minimum(importance + half, 1), "p": _holm(p)}
+
+
+def _holm(p: np.ndarray) -> np.ndarray:
+    order, corrected = np.argsort(p), np.empty(len(p))
+    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(corrected, 1)
 
 
 def _degrees_of_freedom(label: np.ndarray) -> float:
