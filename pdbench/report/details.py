@@ -12,6 +12,7 @@ from pdbench import stats
 from pdbench.errors import counted
 from pdbench.output.sheet import MISSING, Column, Sheet, frame_columns, number
 from pdbench.ranking.table import FEATURED, Ranking
+from pdbench.report.analyses import analysis_tables
 from pdbench.report.columns import intervals, p_column, score_column
 from pdbench.report.selection import selection_counts
 from pdbench.report.versus import differences
@@ -34,7 +35,7 @@ def findings(ranking: Ranking, sheets_only: bool = False) -> dict[str, Detail]:
         "subgroups": _subgroups,
         "calibration": partial(_calibration, most=FEATURED if sheets_only else None),
     }
-    return _made(ranking, makers)
+    return _made(ranking, makers) | analysis_tables(ranking)
 
 
 def appendix(ranking: Ranking) -> dict[str, Detail]:
