@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from pdbench.cli import catalogue, deploying, extract, importing, power, results, running
+from pdbench.cli import catalogue, deploying, explaining, extract, importing, power, results, running
 from pdbench.cli.streams import guard_streams
 from pdbench.errors import InputError
 from pdbench.runtime.messages import say
@@ -20,11 +20,14 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 for command in (
     running.run,
     results.leaderboard,
+    results.versus,
     results.predictions,
     results.report,
     results.clean,
     running.audit,
     running.auto,
+    explaining.explain,
+    explaining.curve,
     importing.folds,
     importing.score,
     power.power,

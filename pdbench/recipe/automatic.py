@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from pdbench.data import dataset_names, load
+from pdbench.data.source import with_join_paths
 from pdbench.errors import InputError
 from pdbench.fitting.portfolio import MOST_SVM_ROWS
 from pdbench.runtime.paths import expanded
@@ -26,9 +27,11 @@ def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str,
         )
     # Oversampling balances every family alike, so that one threshold of 0.5 suits them all.
     classical = ["logistic", "knn", "decision_tree", "random_forest", "extra_trees", "xgboost"]
+    if len(data.y) <= MOST_SVM_ROWS:
+        classical.append("svm")
     pipelines: list[dict[str, Any]] = [
         {"models": ["auto"]},
-        {"steps": ["standard", "ros"], "models": classical + ["svm"] * (len(data.y) <= MOST_SVM_ROWS)},
+        {"steps": ["standard", "ros"], "models": classical},
     ]
     if settings.get("feature_sets"):
         pipelines.append({"features": {"one_of": list(data.feature_sets)}, "models": ["auto"]})
@@ -37,6 +40,7 @@ def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str,
     return {
         "dataset": {"path": source, **settings} if settings else source,
         "pipelines": pipelines,
+        "primary": "auto",
         "cv": {
             "folds": min(5, smaller),
             "repeats": 5 if len(data.subject_ids) < SUBJECTS_FOR_ONE_REPEAT else 1,
@@ -47,17 +51,22 @@ def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str,
 
 def save(recipe: dict[str, Any], folder: Path) -> Path:
     """Write the recipe as NAME-auto.yaml, or under a numbered name if another recipe has that one."""
+
+    def relative(path: Any) -> str:
+        return Path(os.path.relpath(expanded(path).resolve(), folder.resolve())).as_posix()
+
     dataset = dict(recipe["dataset"]) if isinstance(recipe["dataset"], dict) else {"path": recipe["dataset"]}
     name = Path(dataset["path"]).stem
     if dataset["path"] not in dataset_names():
-        dataset["path"] = Path(
-            os.path.relpath(expanded(dataset["path"]).resolve(), folder.resolve())
-        ).as_posix()
+        dataset["path"] = relative(dataset["path"])
+    dataset = with_join_paths(dataset, relative)
     written = recipe | {"dataset": dataset if len(dataset) > 1 else dataset["path"]}
     text = yaml.safe_dump(
         written, sort_keys=False, default_flow_style=None, allow_unicode=True, width=110
     ).encode()
-    paths = (folder / f"{name}-auto{f'-{number}' * (number > 1)}.yaml" for number in itertools.count(1))
+    paths = (
+        folder / f"{name}-auto{f'-{number}' if number > 1 else ''}.yaml" for number in itertools.count(1)
+    )
     try:
         path = next(path for path in paths if not path.exists() or path.read_bytes() == text)
         folder.mkdir(parents=True, exist_ok=True)

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from pdbench.errors import counted, listed
-from pdbench.output.formats import format_results
 from pdbench.output.sheet import MISSING, Column, Sheet, capital, metric_name, number
-from pdbench.output.terminal import sheets_as_text, show_sheets
 from pdbench.report import leakage
 from pdbench.report.claims import (
     BEST_SPLIT,
@@ -22,6 +20,7 @@ from pdbench.report.claims import (
     decimals,
     headline_claims,
 )
+from pdbench.report.sheet_result import SheetResult
 from pdbench.report.standings import failures
 from pdbench.runtime.messages import NOTICE
 from pdbench.store.records import AuditRecord
@@ -39,7 +38,7 @@ _LEGEND = [
 ]
 
 
-class Audit:
+class Audit(SheetResult):
     """A paper's claims, its protocol rerun, and the same entries on unseen speakers.
 
     `pdbench.audit` returns one. `table`, `claims`, `verdict` and `failed` hold the results.
@@ -58,14 +57,6 @@ class Audit:
         self.record = record
         self._detail = detail
         self._hidden = hidden
-
-    def __repr__(self) -> str:
-        return sheets_as_text([self.sheet()])
-
-    def _repr_html_(self) -> str:
-        from pdbench.report.templates import notebook_html
-
-        return notebook_html([self.sheet()])
 
     @property
     def title(self) -> str:
@@ -89,19 +80,6 @@ class Audit:
     @cached_property
     def verdict(self) -> str:
         return leakage.verdict(self.record, self.table)
-
-    def print(self) -> None:
-        """Print the protocols side by side on standard output."""
-        show_sheets([self.sheet()])
-
-    def format(self, kind: str) -> str:
-        """All of `table` as csv or json, or the protocols side by side as markdown or latex.
-
-        Parameters
-        ----------
-        kind : {"csv", "json", "markdown", "latex"}
-        """
-        return format_results(self.table, lambda: [self.sheet()], kind)
 
     def plot(self) -> "Figure":
         """The audit chart: each entry's score under each protocol."""
@@ -170,11 +148,11 @@ class Audit:
     def _shortfalls(self) -> list[str]:
         """How many claims were reached, and the furthest misses. `claims` holds them all."""
         judged = self.claims.dropna(subset="reached")
-        own = judged["metric"] == self.record.metric
-        judged = judged[own] if own.any() else judged
+        in_metric = judged["metric"] == self.record.metric
+        judged = judged[in_metric] if in_metric.any() else judged
         if judged.empty:
             return []
-        what = f"claims of {metric_name(self.record.metric)}" if own.any() else "claimed figures"
+        what = f"claims of {metric_name(self.record.metric)}" if in_metric.any() else "claimed figures"
         tally = f"{(judged['reached'] == ON_AVERAGE).sum()} of {len(judged)}"
         where = "" if self.record.same_data else ", though on other data"
         lines = [f"{capital(what)} reached on average under the paper's protocol{where}: {tally}."]
@@ -184,7 +162,7 @@ class Audit:
             (NOT_REACHED, "Not reached"),
         ):
             missed = [
-                f"{row['entry']} ({'' if own.any() else metric_name(row['metric']) + ' '}"
+                f"{row['entry']} ({'' if in_metric.any() else metric_name(row['metric']) + ' '}"
                 f"{row['rerun']:.{min(decimals(row['claimed']), 4)}f} against {as_claimed(row['claimed'])})"
                 for row in judged[judged["reached"] == outcome].to_dict("records")
             ]

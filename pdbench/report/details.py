@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,8 +12,10 @@ from pdbench import stats
 from pdbench.errors import counted
 from pdbench.output.sheet import MISSING, Column, Sheet, frame_columns, number
 from pdbench.ranking.table import FEATURED, Ranking
+from pdbench.report.analyses import analysis_tables
 from pdbench.report.columns import intervals, p_column, score_column
 from pdbench.report.selection import selection_counts
+from pdbench.report.versus import differences
 
 Detail = tuple[pd.DataFrame, Sheet]
 """All the figures, for CSV, and those that a reader needs."""
@@ -23,15 +26,16 @@ _HARD_SUBJECTS = 8
 _MOST_SUBJECTS = 200
 
 
-def findings(ranking: Ranking) -> dict[str, Detail]:
-    """What a reviewer asks next, by file name."""
-    makers = {
+def findings(ranking: Ranking, sheets_only: bool = False) -> dict[str, Detail]:
+    """What a reviewer asks next, by file name. With `sheets_only`, figures that no sheet shows may be left out."""
+    makers: dict[str, Callable[[Ranking], Detail]] = {
+        "differences": differences,
         "subjects": _subjects,
         "covariates": _covariates,
         "subgroups": _subgroups,
-        "calibration": _calibration,
+        "calibration": partial(_calibration, most=FEATURED if sheets_only else None),
     }
-    return _made(ranking, makers)
+    return _made(ranking, makers) | analysis_tables(ranking)
 
 
 def appendix(ranking: Ranking) -> dict[str, Detail]:
@@ -120,8 +124,8 @@ def _subgroups(ranking: Ranking) -> Detail:
     return table, Sheet("Scores by sex and age", f"For {leader}, with 95% intervals.", columns)
 
 
-def _calibration(ranking: Ranking) -> Detail:
-    names = ranking.voice if ranking.has_both_classes else []
+def _calibration(ranking: Ranking, most: int | None) -> Detail:
+    names = ranking.voice[:most] if ranking.has_both_classes else []
     rows = [
         {"entry": name, **stats.calibration_scores(ranking.cohort, ranking.predictions[name])}
         for name in names
@@ -160,9 +164,7 @@ def _tests(ranking: Ranking) -> Detail:
     columns = [
         p_column(headings[name].replace("\n", " "), tests[name], headings[name]) for name in tests.columns
     ]
-    legend = [
-        "One-sided p-values for the AUC. All but the permutation test's are corrected for their number."
-    ]
+    legend = ["One-sided p-values for the AUC. They are corrected for the number of entries."]
     return tests.reset_index(), Sheet("Tests", "", [_names("Entry", tests.index), *columns], legend)
 
 

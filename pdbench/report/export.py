@@ -15,6 +15,7 @@ from pdbench.ranking.table import Ranking
 from pdbench.report import details, plots, provenance
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
+from pdbench.report.checklist import checklist
 from pdbench.report.long_tables import subject_predictions
 from pdbench.report.methods_paragraph import methods
 from pdbench.report.plots.canvas import Canvas
@@ -63,6 +64,9 @@ def _ranking(ranking: Ranking) -> Files:
     paragraph = methods(ranking)
     yield "methods.txt", f"{printable(paragraph)}\n"
     yield "methods.tex", format_sheets([Sheet(verdict=paragraph)], "latex")
+    items, sheet = checklist(ranking)
+    yield "tripod_ai.csv", format_frame(items, "csv")
+    yield "tripod_ai.md", format_sheets([sheet, Sheet(legend=[NOTICE])], "markdown")
     yield "parameters.json", format_frame(provenance.parameters(ranking), "json")
     yield from _recipes(ranking)
 
@@ -90,7 +94,7 @@ def _needs(recipe: dict[str, Any]) -> str:
         settings = source if isinstance(source, dict) else {"path": source}
         names += [settings.get("path"), settings.get("manifest")]
         names += [table.get("path") for table in settings.get("join") or ()]
-    files = [name for name in names if name and name not in dataset_names()]
+    files = [name for name in dict.fromkeys(names) if name and name not in dataset_names()]
     return printable(f"# To run this recipe, put beside it: {', '.join(files)}") + "\n" if files else ""
 
 

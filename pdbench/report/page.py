@@ -17,7 +17,7 @@ from pdbench.report.standings import standings
 from pdbench.report.templates import asset, render
 from pdbench.version import __version__
 
-_BESIDE_AUC = ("balanced_accuracy", "sensitivity", "specificity", "accuracy", "brier", "fit_seconds")
+_BESIDE_AUC = ("sensitivity", "specificity", "balanced_accuracy", "accuracy", "brier", "fit_seconds")
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,10 @@ def _ranking(ranking: Ranking) -> _Section:
         standings(ranking, _BESIDE_AUC),
         bars,
         [_picture(plots.KINDS[kind], figure) for kind, figure in plots.figures(ranking)],
-        [*(sheet for _, sheet in details.findings(ranking).values()), *provenance.summaries(ranking)],
+        [
+            *(sheet for _, sheet in details.findings(ranking, sheets_only=True).values()),
+            *provenance.summaries(ranking),
+        ],
         provenance.card(ranking),
         methods(ranking),
         [*(sheet for _, sheet in details.appendix(ranking).values()), *provenance.appendix(ranking)],

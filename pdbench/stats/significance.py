@@ -1,6 +1,5 @@
 """Tests of the AUC: against chance, between entries, and against refits on shuffled labels."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -103,11 +102,3 @@ def corrected_p(
     p = np.minimum(p / (1 - PRIMARY_SHARE), np.maximum(p, p_primary))
     p[primary] = p_primary
     return np.minimum(p, 1)
-
-
-def permutation_p(real: float, permuted: np.ndarray) -> float:
-    """The share of shuffles that score at least `real`, which counts as one of them. NaN without any."""
-    permuted = permuted[~np.isnan(permuted)]
-    if np.isnan(real) or not permuted.size:
-        return math.nan
-    return float((1 + np.sum(permuted >= real - 1e-12)) / (1 + permuted.size))

@@ -69,6 +69,8 @@ def _joined(earlier: EntryRecord, later: EntryRecord) -> EntryRecord:
     update = {
         "folds": later.folds | folds,
         "permuted_aucs": permuted,
+        "named_primary": earlier.named_primary,
+        "analyses": earlier.analyses + later.analyses,
         "finished": later.finished or earlier.finished,
     }
     return later.model_copy(update=update)

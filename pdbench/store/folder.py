@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from pdbench.runtime.paths import expanded
 from pdbench.store import layout, locks, record_file
+from pdbench.store.analyses import ANALYSES, Analysis
 from pdbench.store.attempts import attempt_records, share_attempts
 from pdbench.store.current import by_name, choose_audits, choose_entries, contenders
 from pdbench.store.record_file import SUFFIX, Record
@@ -30,7 +31,7 @@ class Store:
         """Every table with its entries. The folds of superseded entries are read only if asked for."""
         tables = [self.with_entries(table, superseded) for table in self.empty_tables()]
         for table in tables:
-            table.attempts = self._attempts(table)
+            table.attempts = self.attempts(table)
         share_attempts(tables)
         return tables
 
@@ -50,6 +51,7 @@ class Store:
             wanted = len(named if superseded else contenders(named)) if read_folds else 0
             for entry in named[:wanted]:
                 entry.folds = self._folds(layout.entry_folder(table, entry) / "folds")
+                entry.analyses = self._analyses(table, entry)
             for entry in named[wanted:]:
                 paths = self._glob(layout.entry_folder(table, entry) / "folds", f"*{SUFFIX}")
                 entry.unread_folds = sum(not path.stem.endswith(_FAILED) for path in paths)
@@ -76,6 +78,7 @@ class Store:
         self._write(path, table)
         for entry in table.entries:
             self._write_entry(table, entry)
+            entry.analyses = self._analyses(table, entry)
 
     def finished(self, table: TableRecord, entry: EntryRecord, subfolder: str) -> dict[str, FoldResult]:
         """The entry's folds that need not be run again. Earlier failures are forgotten, as this run tries anew.
@@ -130,7 +133,7 @@ class Store:
         for other in alike:
             self.record_attempts(other, self._entry_folders(other))
         if self.root:
-            table.attempts = [attempt for other in alike for attempt in self._attempts(other)]
+            table.attempts = [attempt for other in alike for attempt in self.attempts(other)]
         return [other for other in others if self._entry_folders(other)]
 
     def superseded_by(self, table: TableRecord) -> list[str]:
@@ -155,18 +158,37 @@ class Store:
     def save_audit(self, audit: AuditRecord) -> None:
         self._write(layout.audit_file(audit), audit)
 
+    def save_analysis(self, table: TableRecord, entry: EntryRecord, analysis: Analysis) -> None:
+        self._write(
+            layout.entry_folder(table, entry) / analysis.subfolder / f"{analysis.key}{SUFFIX}", analysis
+        )
+
+    def _analyses(self, table: TableRecord, entry: EntryRecord) -> list[Analysis]:
+        folder, found = layout.entry_folder(table, entry), list[Analysis]()
+        for record_type in ANALYSES:
+            found += self._read_all(folder / record_type.subfolder, f"*{SUFFIX}", record_type)
+        return found
+
     def _write_entry(self, table: TableRecord, entry: EntryRecord) -> None:
-        """Keep what earlier runs finished. Fewer permutations are the first of more, so the longer list stays."""
+        """Keep what earlier runs finished, and their primary entry if this run names none.
+
+        Fewer permutations are the first of more, so the longer list stays.
+        """
         path = layout.entry_folder(table, entry) / _ENTRY
         if earlier := self._earlier(path, EntryRecord):
             entry.permuted_aucs = max(entry.permuted_aucs, earlier.permuted_aucs, key=len)
             entry.finished |= earlier.finished
+            if earlier.named_primary == "before" and all(
+                other.named_primary == "no" for other in table.entries
+            ):
+                entry.named_primary = "before"
         self._write(path, entry)
 
     def _entry_folders(self, table: TableRecord) -> list[Path]:
         return [path.parent for path in self._glob(layout.table_folder(table), f"*/{_ENTRY}")]
 
-    def _attempts(self, table: TableRecord) -> list[AttemptRecord]:
+    def attempts(self, table: TableRecord) -> list[AttemptRecord]:
+        """Those that were recorded in this table."""
         return self._read_all(layout.table_folder(table) / "attempts", f"*{SUFFIX}", AttemptRecord)
 
     def _folds(self, folder: Path) -> dict[str, FoldResult]:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from pdbench.cohort import Cohort
 from pdbench.stats import Role
+from pdbench.store.analyses import Analysis
 
 Protocol = Literal["claimed", "resampled_first", "rows", "shuffled_labels", "subjects"]
 
@@ -80,6 +81,11 @@ class EntryRecord(BaseModel):
     features: list[str] = []
     """The columns of those sets. Both are empty for an entry that reads all of the data's features."""
     imported: ImportRecord | None = None
+    named_primary: Literal["no", "before", "after", "unchecked"] = "no"
+    """Whether a recipe named it `primary`, and if so, before or after any result on these people was stored.
+
+    A run without a results folder cannot check that.
+    """
     steps: list[ComponentRecord]
     model: ComponentRecord
     recipe_name: str
@@ -99,6 +105,8 @@ class EntryRecord(BaseModel):
     """By fold name. Each is a file of its own."""
     unread_folds: int = Field(default=0, exclude=True)
     """How many more folds are stored than `folds` holds."""
+    analyses: list[Analysis] = Field(default_factory=list, exclude=True)
+    """What `explain` and `curve` measured. Each is a file of its own."""
 
     @property
     def fits(self) -> int:
@@ -109,9 +117,9 @@ class EntryRecord(BaseModel):
         """Each step and the model, with the parameters that the recipe sets, other than `name`."""
         written = [*self.recipe.get("steps", ()), *self.recipe.get("models", ())]
         pairs = []
-        for part, item in zip_longest((*self.steps, self.model), written[: len(self.steps) + 1]):
-            given = item.get(part.name, {}) if isinstance(item, dict) else {}
-            pairs.append((part, {key: value for key, value in given.items() if key != "name"}))
+        for component, item in zip_longest((*self.steps, self.model), written[: len(self.steps) + 1]):
+            given = item.get(component.name, {}) if isinstance(item, dict) else {}
+            pairs.append((component, {key: value for key, value in given.items() if key != "name"}))
         return pairs
 
     @property
@@ -137,6 +145,8 @@ class Origin(BaseModel):
     """Of its bytes. Empty for a folder."""
     tables: str
     """Of `file` with the sheet and the joined tables."""
+    selection: str
+    """Of `tables` with the settings that choose the rows, the features and the classes."""
     settings: str
     """Of `file` with every setting that it was read with."""
     sheet: str = ""
@@ -200,6 +210,8 @@ class AttemptRecord(BaseModel):
     influence: list[float]
     """This and `instability` are as in `stats.Attempt`, with the subjects in the order of their ids."""
     instability: float | None
+    primary: bool = False
+    """Whether it was named primary in time."""
 
 
 class TableRecord(BaseModel):

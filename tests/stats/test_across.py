@@ -29,7 +29,7 @@ def test_ranks_cover_the_entries_that_all_datasets_share():
         "auc_x": [0.9, 0.7, 0.5],
         "auc_y": [0.8, 0.8, 0.5],
     }
-    assert "cannot tell the 2 entries apart" in result.verdict
+    assert "cannot tell the 2 models apart" in result.verdict
 
 
 def test_friedman_agrees_with_scipy_and_with_counting():
@@ -43,7 +43,7 @@ def test_friedman_agrees_with_scipy_and_with_counting():
 
 
 def test_a_steady_order_is_found_and_a_full_tie_is_not():
-    assert "entries differ" in across_datasets({name: table(a=0.9, b=0.8, c=0.7) for name in "wxyz"}).verdict
+    assert "models differ" in across_datasets({name: table(a=0.9, b=0.8, c=0.7) for name in "wxyz"}).verdict
     tied = across_datasets({name: table(a=0.7, b=0.7) for name in "wxyz"})
     assert tied.p == 1
     assert "a and b share" in tied.verdict
