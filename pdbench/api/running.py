@@ -62,7 +62,8 @@ def compare(
         The one entry that you name before seeing any result, or its model's name. It is tested first, and pays
         little for the number of other entries.
     cv : int, "loso" or dict, optional
-        The number of subject folds, leave-one-subject-out, or a dict with `folds`, `repeats` or `file`.
+        The number of subject folds, "loso" for the smallest folds that hold both classes, or a dict with
+        `folds`, `repeats` or `file`.
         By default 5 folds, repeated 5 times.
     test : str, Path, DataFrame, Dataset or dict, optional
         Other people to test on. Each entry is then fitted once, on all of `data`.

@@ -45,8 +45,9 @@ def importance(scored: ScoredEntry) -> ImportanceRecord:
     """The entry's reliance on each group of near-duplicate features, and on each feature set."""
     study, plan = scored.study, scored.plan
     data = study.data.select(scored.entry.features)
-    if plan.design.cross_validated and not plan.design.pairs_within_folds:
+    if plan.design.pools_fits or (plan.design.cross_validated and study.recipe.cv.folds == "loso"):
         # A lone test subject could only get values that the model was trained on, and may have memorised.
+        # The folds of `loso` can be as small as one subject of each class.
         count = min(DEFAULT_FOLDS, data.most_folds)
         plan = FoldPlan.subject_folds(study.data, count, DEFAULT_REPEATS, plan.seed)
     read = set(data.features)

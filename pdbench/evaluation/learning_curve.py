@@ -11,7 +11,8 @@ from pdbench.evaluation.analysis import ScoredEntry
 from pdbench.evaluation.folds import Fold
 from pdbench.evaluation.requests import FitRequest, fill
 from pdbench.fitting import splits
-from pdbench.stats.significance import paired, upper_tail
+from pdbench.stats.maximum import upper_tail
+from pdbench.stats.pairs import paired
 from pdbench.stats.subjects import Panel
 from pdbench.store import arrays
 from pdbench.store.analyses import CurvePoint, CurveRecord, Rise

@@ -118,7 +118,7 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
         notes = failures(self.failed.items())
         if self.record.other_folds:
             notes.append(
-                "A fold of one subject has no other unseen subject to exchange values with. The falls were "
+                "These folds have too few unseen subjects to exchange values between. The falls were "
                 f"measured on {self.record.folds} subject folds instead."
             )
         return Sheet(f"What {self.entry} relies on", self._subtitle, columns, legend, notes, self.verdict)

@@ -23,12 +23,13 @@ def allowance(panel: Panel, repeats: np.ndarray) -> np.ndarray:
     """
     if panel.design.allowance is not None:
         return np.full(len(repeats), panel.design.allowance)
-    return fold_allowance(panel.folds, repeats)
+    return fold_allowance(len(panel.label), panel.folds, repeats)
 
 
-def fold_allowance(folds: int, repeats: np.ndarray | int) -> np.ndarray:
-    """The `allowance` of subject folds."""
-    return 2 - 3.125 / max(folds, 5) * (1 - ratio(1, repeats))
+def fold_allowance(subjects: int, folds: int, repeats: np.ndarray | int) -> np.ndarray:
+    """The `allowance` of subject folds. Many small folds hold few pairs, which adds variance."""
+    few_pairs = np.minimum(ratio(3 * max(folds - 8, 0), max(subjects, folds) * repeats), 0.3)
+    return 2 - 3.125 / max(folds, 5) * (1 - ratio(1, repeats)) + few_pairs
 
 
 def auc_variance(theta: np.ndarray | float, controls: int, patients: int) -> np.ndarray:

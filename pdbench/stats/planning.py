@@ -29,7 +29,8 @@ class PlannedStudy:
 
     def power(self, controls: int, patients: int) -> float:
         """The chance that the model is marked better than chance."""
-        c, null_variance = fold_allowance(self.folds, self.repeats), auc_variance(0.5, controls, patients)
+        c = fold_allowance(controls + patients, self.folds, self.repeats)
+        null_variance = auc_variance(0.5, controls, patients)
         plain_z = np.linspace(0, 10, 201)
         needed_z = np.interp(self._critical_z, tail_corrected(plain_z, controls, patients, c), plain_z)
         needed_auc = 0.5 + needed_z * math.sqrt(c * null_variance)
@@ -45,7 +46,10 @@ class PlannedStudy:
     def interval(self, controls: int, patients: int) -> tuple[float, float]:
         """The 95% interval of a study that observes the true AUC."""
         low, high = auc_interval(
-            np.array(self.auc), controls, patients, fold_allowance(self.folds, self.repeats)
+            np.array(self.auc),
+            controls,
+            patients,
+            fold_allowance(controls + patients, self.folds, self.repeats),
         )
         return float(low), float(high)
 

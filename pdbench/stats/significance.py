@@ -1,4 +1,4 @@
-"""Tests of the AUC: against chance, between entries, and against refits on shuffled labels."""
+"""Tests of the AUC: against chance, against the covariates and against the best entry."""
 
 from collections.abc import Sequence
 
