@@ -15,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("error")
     [
         ("folds", 5, 1, 2),
         ("folds", 5, 5, 1.5),
-        ("folds", 10, 5, 1.75),
+        ("folds", 10, 5, 1.75 + 3 * 2 / (40 * 5)),
         ("loso", 40, 1, 3),
         ("external", 1, 1, 1),
     ],
