@@ -15,7 +15,7 @@ def run(tmp_path, monkeypatch):
         monkeypatch.setattr(
             requests, "execute", lambda own, tasks, *rest: sent.extend(tasks) or execute(own, tasks, *rest)
         )
-        cv = {"folds": folds, "repeats": repeats} if folds != "loso" else folds
+        cv = {"folds": folds, "repeats": repeats} if isinstance(folds, int) else folds
         board = pdbench.compare(
             data or cohort(), [model], cv=cv, results=tmp_path / "runs", jobs=1, **options
         )

@@ -90,17 +90,21 @@ def test_other_predictions_under_other_versions_are_no_new_setting(run, runs, mo
 
 def test_a_run_inside_another_loses_nothing_and_clean_leaves_both_alone(run, runs, monkeypatch):
     data, save, cleaned = cohort(8), Store.save, []
+    cv = {"file": runs.parent / "folds.csv"}  # the same folds under any seed
+    cv["file"].write_text(
+        "subject,fold\n" + "".join(f"{name},{n}\n" for n, name in enumerate(data.subject_ids))
+    )
 
     def meanwhile(*arguments):
         save(*arguments)
         monkeypatch.setattr(Store, "save", save)
-        pdbench.compare(data, ["knn"], cv="loso", seed=1, results=runs, **QUIET)
+        pdbench.compare(data, ["knn"], cv=cv, seed=1, results=runs, **QUIET)
         cleaned.append(pdbench.clean(runs, yes=True))
 
     monkeypatch.setattr(Store, "save", meanwhile)
-    run(data=data, folds="loso")
+    run(data=data, folds=cv)
     assert cleaned[0].empty
-    assert len(fits(runs)) == 4 * 6
+    assert len(fits(runs)) == 4 * 8
     assert set(repeats(pdbench.leaderboard(runs, all=True))) == {
         "knn",
         "majority",
