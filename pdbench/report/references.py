@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pdbench.methods import papers
 from pdbench.output.escaping import for_latex
 from pdbench.ranking.table import Ranking
+from pdbench.report.methods_paragraph import methods
 from pdbench.store.records import AuditRecord
 
 _PAPERS = {
@@ -41,17 +42,30 @@ _PAPERS = {
   doi = {10.3390/app11104361}
 }""",
 }
-_BIAS_CORRECTION = """@article{tsamardinos2018,
+_STATISTICS = {
+    "Tsamardinos et al. 2018": """@article{tsamardinos2018,
   author = {Tsamardinos, Ioannis and Greasidou, Elissavet and Borboudakis, Giorgos},
   title = {Bootstrapping the out-of-sample predictions for efficient and accurate cross-validation},
   journal = {Machine Learning}, volume = {107}, pages = {1895--1922}, year = {2018},
   doi = {10.1007/s10994-018-5714-4}
-}"""
-
-_PERMUTATIONS = """@book{westfall1993,
+}""",
+    "Wiens 2003": """@article{wiens2003,
+  author = {Wiens, Brian L.},
+  title = {A fixed sequence {Bonferroni} procedure for testing multiple endpoints},
+  journal = {Pharmaceutical Statistics}, volume = {2}, pages = {211--215}, year = {2003}
+}""",
+    "Airola et al. 2011": """@article{airola2011,
+  author = {Airola, Antti and Pahikkala, Tapio and Waegeman, Willem and De Baets, Bernard and Salakoski, Tapio},
+  title = {An experimental comparison of cross-validation techniques for estimating the area under the {ROC} curve},
+  journal = {Computational Statistics and Data Analysis}, volume = {55}, number = {4}, pages = {1828--1844},
+  year = {2011}, doi = {10.1016/j.csda.2010.11.018}
+}""",
+    "Westfall and Young 1993": """@book{westfall1993,
   author = {Westfall, Peter H. and Young, S. Stanley},
   title = {Resampling-Based Multiple Testing}, publisher = {Wiley}, address = {New York}, year = {1993}
-}"""
+}""",
+}
+"""By the words with which the methods paragraph cites each."""
 _CHECKLIST = """@article{collins2024,
   author = {Collins, Gary S. and Moons, Karel G. M. and Dhiman, Paula and others},
   title = {{TRIPOD+AI} statement: updated guidance for reporting clinical prediction models that use regression or
@@ -68,10 +82,8 @@ def bibtex(rankings: Sequence[Ranking], audits: Sequence[AuditRecord]) -> str:
         found += [data.card.get("bibtex", "").strip() for data in ranking.datasets]
         for entry in map(ranking.entries.__getitem__, ranking.folds):
             cited |= {component.paper for component in (*entry.steps, entry.model)}
-        if ranking.comparison.winner and len(ranking.voice) + len(ranking.others) > 1:
-            found.append(_BIAS_CORRECTION)
-        if ranking.scores["permutations"].any():
-            found.append(_PERMUTATIONS)
+        paragraph = methods(ranking)
+        found += [item for citation, item in _STATISTICS.items() if citation in paragraph]
         if ranking.folds:
             found.append(_CHECKLIST)
     found += [_PAPERS[paper] for paper in sorted(cited & _PAPERS.keys())]

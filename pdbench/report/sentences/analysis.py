@@ -7,7 +7,7 @@ from pdbench.ranking.table import Ranking
 from pdbench.report.columns import grouped
 from pdbench.report.sentences.wording import has_unseen_work, span
 from pdbench.report.standings import most_recordings
-from pdbench.stats.significance import run_factor
+from pdbench.stats.significance import ALPHA, PRIMARY_SHARE, run_factor
 
 
 def scores(ranking: Ranking) -> Iterable[str]:
@@ -48,11 +48,12 @@ def tests(ranking: Ranking) -> Iterable[str]:
         )
     if table["p_chance"].notna().any():
         against = "chance and against the covariates" if table["p_covariates"].notna().any() else "chance"
-        yield f"Each AUC was tested against {against} (one-sided, at the 5% level), with Holm's correction."
+        yield from _against_baselines(against, len(table) + len(ranking.others) > 1, bool(ranking.primary))
     if table["p_best"].notna().sum() > 1:
         yield (
-            "Paired tests against the leading pipeline were Bonferroni-corrected for all ordered pairs of "
-            "pipelines."
+            "To find those worse than the best, each pipeline was compared with a weighted mean of the highest AUCs "
+            "by a step-down maximum test. Differences between two pipelines were paired by subject, and their "
+            "intervals were not corrected for the number of pipelines."
         )
     if len(table) and ranking.others:
         yield (
@@ -62,7 +63,8 @@ def tests(ranking: Ranking) -> Iterable[str]:
         if ranking.runs > 1:
             yield (
                 f"As the settings were tried in {ranking.runs} separate runs, the p-values for beating a baseline "
-                f"were further multiplied by {run_factor(ranking.runs)}."
+                f"were further multiplied by {run_factor(ranking.runs)}"
+                f"{', except for the primary pipeline' if ranking.primary else ''}."
             )
     if ranking.comparison.winner and (tried := len(table) + len(ranking.others)) > 1:
         yield (
@@ -83,6 +85,17 @@ def tests(ranking: Ranking) -> Iterable[str]:
         if len(set(shuffles)) > 1 or len(shuffles) < len(table) + len(ranking.others):
             corrections.append("by Bonferroni's rule for the other pipelines that were tried")
         yield f"{text} Its p-values were corrected {', and '.join(corrections)}." if corrections else text
+
+
+def _against_baselines(against: str, several: bool, has_primary: bool) -> Iterable[str]:
+    how = ", by a step-down maximum test that uses the correlation between the pipelines (Westfall and Young 1993)"
+    yield f"Each AUC was tested against {against} (one-sided, at the 5% level){how if several else ''}."
+    if several and has_primary:
+        first = ALPHA * PRIMARY_SHARE
+        yield (
+            f"The primary pipeline was tested first and alone, at {first:.0%}; the others were tested at "
+            f"{ALPHA:.0%} if it passed, and at {ALPHA - first:.0%} if not (Wiens 2003)."
+        )
 
 
 def software(ranking: Ranking) -> Iterable[str]:

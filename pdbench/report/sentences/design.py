@@ -50,6 +50,11 @@ def partition(ranking: Ranking) -> Iterable[str]:
             "all of a subject's recordings stayed in one fold, and all pipelines "
             f"{'that pdbench fitted ' if ranking.imported else ''}shared the folds of each repeat."
         )
+        if any(plan.get("folds") == "loso" and not plan.get("file") for plan in plans):
+            yield (
+                "Each fold held one subject of the smaller class and its share of the other, so that one fit scored "
+                "each pair, as in leave-pair-out cross-validation (Airola et al. 2011)."
+            )
     if ranking.imported:
         yield "The steps and models that pdbench fitted were given only training subjects."
     elif whose(ranking, unseen):
