@@ -8,7 +8,7 @@ MOST_EARLY = 7  # workers that start before it is known whether there is any wor
 
 
 def worker_settings(compute: Compute, device: str) -> WorkerSettings:
-    return WorkerSettings("pdbench.evaluation.scheduler", compute.environment(device))
+    return WorkerSettings("pdbench.evaluation.worker_imports", compute.environment(device))
 
 
 def start_early(compute: Compute) -> None:
