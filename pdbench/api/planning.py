@@ -34,7 +34,7 @@ def entries(
     [['standard+svm', 25], ['majority', 25]]
     """
     from pdbench.evaluation.fold_plans import FoldPlan
-    from pdbench.evaluation.size import too_large
+    from pdbench.evaluation.size import cautions
 
     rows = []
     for study in studies(recipes, with_dataset(overrides, dataset), Execution()):
@@ -45,12 +45,9 @@ def entries(
             "plan": plan.description,
             "fits": len(plan.folds()),
         }
-        views = {
-            features: study.data.select(features) for features in {entry.features for entry in study.entries}
-        }
         rows += [
-            {"entry": entry.name, **shared, "caution": too_large(entry, views[entry.features])}
-            for entry in study.entries
+            {"entry": name, **shared, "caution": caution}
+            for name, caution in cautions(study.entries, study.data).items()
         ]
     return pd.DataFrame(rows)
 

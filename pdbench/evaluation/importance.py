@@ -12,7 +12,7 @@ from pdbench.errors import InputError, TrainingError, counted
 from pdbench.evaluation.analysis import ScoredEntry
 from pdbench.evaluation.fold_plans import DEFAULT_FOLDS, DEFAULT_REPEATS, FoldPlan
 from pdbench.evaluation.progress import Progress
-from pdbench.evaluation.requests import FOLDS_TOGETHER, runner
+from pdbench.evaluation.requests import runner, trained_together
 from pdbench.evaluation.shuffling import ShuffleTask
 from pdbench.evaluation.task import Task
 from pdbench.fitting.entry import Entry
@@ -93,11 +93,10 @@ def _shuffle(
 ) -> list[ShuffledFold]:
     """Every fold's outcome, in the plan's order. Raises TrainingError if one fails."""
     entry, folds, device = scored.entry, plan.folds(), scored.record.device or "cpu"
-    size = FOLDS_TOGETHER if device == "gpu" else 1
     settings: dict[str, Any] = {"columns": columns, "shuffles": shuffles, "subject_ids": plan.cohort.ids}
     tasks: list[Task] = [
-        ShuffleTask(entry, tuple(folds[start : start + size]), start, device, **settings)
-        for start in range(0, len(folds), size)
+        ShuffleTask(entry, together, group, device, **settings)
+        for group, together in enumerate(trained_together(folds, device))
     ]
     # The timeout is for a fit alone, and this entry has kept it.
     compute = replace(scored.compute, timeout=None)

@@ -26,14 +26,13 @@ def permute(
 ) -> None:
     """Give each fitted entry its AUCs on at most `most` shuffles. `untested` more entries share the test's level."""
     repeat = next(iter(plan.assignments))
-    real = {
-        request: _concordance(data, results, plan, request)
-        for request in fitted
-        for results in [[result for result in request.results.values() if result.repeat == repeat]]
-        if request.entry.role != "chance" and not any(result.error for result in results)
-    }
-    for request in real:  # a stored list is kept, at the end of the run, if it is longer than the new one
-        request.record.permuted_aucs = []
+    real = {}
+    for request in fitted:
+        results = [result for result in request.results.values() if result.repeat == repeat]
+        if request.entry.role != "chance" and not any(result.error for result in results):
+            real[request] = _concordance(data, results, plan, request)
+            # A stored list is kept, at the end of the run, if it is longer than the new one.
+            request.record.permuted_aucs = []
     shuffled, done = plan.shuffled_folds(most), 0
     size = len(shuffled) // most
     for count in looks(most):

@@ -7,7 +7,7 @@ from pdbench.errors import InputError, counted
 from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.execution import Execution
 from pdbench.evaluation.fold_plans import FoldPlan
-from pdbench.evaluation.size import too_large
+from pdbench.evaluation.size import cautions
 from pdbench.recipe.study import Study
 
 
@@ -36,10 +36,9 @@ def prepare(study: Study, execution: Execution) -> Compute:
     execution.say(f"{counted(len(study.entries), 'entry', 'entries')} on {data.name}: {size}{where}.")
     for note in (*data.notes, *(study.test.notes if study.test else ())):
         execution.say(note)
-    views = {features: data.select(features) for features in {entry.features for entry in study.entries}}
-    for entry in study.entries:
-        if caution := too_large(entry, views[entry.features]):
-            execution.say(f"{entry.name}: {caution}")
+    for name, caution in cautions(study.entries, data).items():
+        if caution:
+            execution.say(f"{name}: {caution}")
     # Not beside the results: those are passed on, and a compiled program is code.
     compiled = None if execution.results is None else cache_folder() / "compiled"
     return replace(compute, timeout=study.recipe.timeout, compiled=compiled)

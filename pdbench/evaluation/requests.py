@@ -36,6 +36,12 @@ def runner(execution: Execution) -> Callable[..., Generator[tuple[Task, list[Fol
     return execute if execution.client is None else partial(cluster.execute, given_client=execution.client)
 
 
+def trained_together(folds: list[Fold], device: str) -> list[tuple[Fold, ...]]:
+    """The folds of each task: one, or on a GPU, all that train together."""
+    size = FOLDS_TOGETHER if device == "gpu" else 1
+    return [tuple(folds[start : start + size]) for start in range(0, len(folds), size)]
+
+
 def fill(requests: list[FitRequest], data: Dataset, execution: Execution, compute: Compute) -> None:
     """Give each request a result for each of its folds."""
     store = execution.store
@@ -45,10 +51,8 @@ def fill(requests: list[FitRequest], data: Dataset, execution: Execution, comput
         finished = store.finished(request.table, request.record, request.subfolder)
         request.results = {fold.name: finished[fold.name] for fold in request.folds if fold.name in finished}
         device = request.record.device or "cpu"
-        size = FOLDS_TOGETHER if device == "gpu" else 1
         # Folds train beside the same others after an interruption, since their company changes the rounding.
-        for start in range(0, len(request.folds), size):
-            folds = tuple(request.folds[start : start + size])
+        for folds in trained_together(request.folds, device):
             if any(fold.name not in request.results for fold in folds):
                 group = groups.setdefault((folds, request.entry.features), len(groups))
                 tasks[Task(request.entry, folds, group, device)] = request

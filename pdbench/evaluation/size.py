@@ -5,6 +5,12 @@ from pdbench.fitting.entry import Entry
 from pdbench.methods.traits import nested_traits
 
 
+def cautions(entries: list[Entry], data: Dataset) -> dict[str, str]:
+    """By entry name: what `too_large` says of it, on the features that it reads."""
+    views = {features: data.select(features) for features in {entry.features for entry in entries}}
+    return {entry.name: too_large(entry, views[entry.features]) for entry in entries}
+
+
 def too_large(entry: Entry, data: Dataset) -> str:
     """Why each fold of the entry may take hours, and what to do; or nothing."""
     rows = len(data.subject_ids if entry.inputs == "summaries" else data.y)

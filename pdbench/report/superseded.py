@@ -1,6 +1,7 @@
 """A ranking's superseded results. They are scored, but neither ranked nor tested."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 import pandas as pd
 
@@ -31,7 +32,7 @@ class Superseded:
     def __bool__(self) -> bool:
         return bool(self.scored)
 
-    @property
+    @cached_property
     def table(self) -> pd.DataFrame:
         table = pd.concat(ranking.table for ranking in self.scored).assign(status="superseded")
         return typed(table.drop(columns=_TESTS).sort_values("entry", ignore_index=True))
