@@ -98,8 +98,10 @@ def _opened(content: bytes) -> Iterator[tuple[Any, Any]]:
 
     if not content:
         raise InputError("broken: the file is empty. Copy or export it again.")
+    # A tag need not be UTF-8. PyAV 19 allows that by itself, and no longer has the option.
+    tags: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
     try:
-        with av.open(io.BytesIO(content), "r", options=_OPTIONS, metadata_errors="ignore") as container:
+        with av.open(io.BytesIO(content), "r", options=_OPTIONS, **tags) as container:
             stream = next(iter(container.streams.audio), None)
             if stream is None or stream.codec_context is None or not stream.rate:
                 raise InputError(f"broken: it holds no audio that can be decoded. Export it as {_FORMATS}.")
