@@ -12,7 +12,7 @@ from tests.registered import METHODS, each, is_network, small
 
 DATA = cohort(subjects=24, recordings=3)
 FOLD = np.empty(24, dtype=int)
-FOLD[np.argsort(DATA.subject_labels, kind="stable")] = np.arange(24) % 2
+FOLD[np.argsort(DATA.cohort.label, kind="stable")] = np.arange(24) % 2
 TESTED = FOLD[DATA.subject_index] == 0
 WATCHED = DATA.subject_index == np.flatnonzero(FOLD == 0)[0]
 

@@ -71,7 +71,7 @@ def findings(case, pipelines, repeats):
     """Whether the leaderboard says that any entry beats chance, and for each entry, whether it would alone."""
     data, test = loaded(case)
     recipe = {"dataset": data, "pipelines": pipelines, "tune": {"trials": 3, "defaults": False}}
-    folds = min(5, np.bincount(data.subject_labels).min())
+    folds = min(5, np.bincount(data.cohort.label).min())
     recipe |= {"test": test} if test else {"cv": {"folds": folds, "repeats": repeats}}
     board = pdbench.run(recipe, jobs=1, verbose=False)
     if board.failed:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pdbench.stats.subjects import Panel
+from pdbench.stats.panel import Panel
 
 
 def plain_correction(rng: np.random.Generator, panel: Panel, resamples: int = 200) -> float:

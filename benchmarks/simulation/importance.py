@@ -69,8 +69,8 @@ def one_cohort(case, signal, seed):
             new = draw(rng, NEW_SUBJECTS * 5 // plan.folds_per_repeat, 0.5, signal)
             lost = replace(task, shuffles=1, subject_ids=new.subject_ids).outcome(pipeline, new, fold).lost
             truths.append(lost.sum(-1) / (len(new.subject_ids) ** 2 / 2))
-    figures = falls(plan.cohort.label, plan.design, outcomes)
-    tests = fall_tests(figures["importance"], figures["standard_error"], plan.cohort.label)
+    figures = falls(plan.cohort, plan.design, outcomes)
+    tests = fall_tests(figures["importance"], figures["standard_error"], plan.cohort)
     marked = tests["p"] <= 0.05
     if not signal:
         return {"any mark on noise": marked.any()}

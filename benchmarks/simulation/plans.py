@@ -10,9 +10,10 @@ from benchmarks.simulation.equal import Equal
 from benchmarks.simulation.forests import Forests
 from benchmarks.simulation.linear import Linear
 from benchmarks.simulation.models import Models, Truth
+from pdbench.cohort import Cohort
 from pdbench.evaluation.fold_plans import loso_repeats
 from pdbench.stats.designs import EXTERNAL, FOLDS, LOSO, Design
-from pdbench.stats.subjects import Panel
+from pdbench.stats.panel import Panel
 
 SIZES = (32, 80, 250)
 SMALL = SIZES[:2]
@@ -67,7 +68,15 @@ class Plan:
         names, roles = tuple(map(str, range(len(by_fit)))), ("candidate",) * len(by_fit)
         called = probability > 0.5
         return Panel(
-            label, self.design, names, entry, repeat, probability, fold[repeat], called, roles
+            Cohort(np.arange(subjects), label),
+            self.design,
+            names,
+            entry,
+            repeat,
+            probability,
+            fold[repeat],
+            called,
+            roles,
         ), truth
 
 

@@ -13,7 +13,7 @@ from pdbench.stats.best import against_best
 from pdbench.stats.comparison import ranking
 from pdbench.stats.designs import EXTERNAL, FOLDS
 from pdbench.stats.differences import difference_columns
-from pdbench.stats.intervals import estimates
+from pdbench.stats.estimates import estimates
 from pdbench.stats.maximum import upper_tail
 from pdbench.stats.planning import PlannedStudy
 from pdbench.stats.significance import ALPHA, against_baseline, chance_z, corrected_p, entry_correlations
@@ -63,7 +63,7 @@ class Study:
         return {
             **scores,
             **{f"true_{name}": value for name, value in truth.items()},
-            "split": np.array([*panel.class_sizes, panel.folds, panel.repeats[0]]),
+            "split": np.array([*panel.class_sizes, panel.folds, panel.repeats[0]], dtype=int),
             "leader": np.array(leader),
             "p_alone": upper_tail(z),
             "p_chance": corrected_p(z, correlation),

@@ -41,3 +41,15 @@ def drawn(subject: np.ndarray, values: np.ndarray, most: int, seed: int) -> np.n
     lots = np.empty(len(subject))
     lots[np.lexsort((values, subject))] = np.random.default_rng(seed).random(len(subject))
     return lowest_lots(subject, lots, most)
+
+
+def donor_rows(subject: np.ndarray, shuffles: int, rng: np.random.Generator) -> np.ndarray:
+    """For each shuffle and row, the row whose values it gets. `subject` must be sorted.
+
+    All of a subject's rows get the values of one subject, who may be the same one. That subject's rows are taken
+    in turn, and again from the first if they are too few.
+    """
+    counts = np.bincount(subject)
+    starts = np.cumsum(counts) - counts
+    donor = np.array([rng.permutation(len(counts)) for _ in range(shuffles)])[:, subject]
+    return starts[donor] + (np.arange(len(subject)) - starts[subject]) % counts[donor]

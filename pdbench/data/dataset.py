@@ -27,8 +27,9 @@ class Dataset:
         What results call it.
     X : array of float64
         A row for each recording and a column for each feature. NaN is a missing value.
-    y : array of int
-        For each recording, 1 for the positive class and 0 for the other. A subject has one label.
+    y : array
+        For each recording, 1 for the positive class and 0 for the other; or as `target` says, a class's number
+        or a score. A case has one label.
     subjects : array of str
         For each recording, the id of its subject.
     features : tuple of str
@@ -39,6 +40,12 @@ class Dataset:
         Named groups of features, from which a recipe's `features` chooses.
     target : Target, optional
         The kind of label, with the names of the classes.
+    cases : array of str, optional
+        For each recording, which of its subject's cases it belongs to. By default each subject is one case.
+    time : str, optional
+        The covariate, of floats, that says when each case was recorded.
+    site : str, optional
+        The covariate, of text, that says where or on what each recording was made.
 
     The other fields are set by `pdbench.load`.
 
@@ -74,8 +81,11 @@ class Dataset:
     """The rows that `where` kept, in words, such as "sex = F". Empty without `where`."""
     file: Path | None = None
     """The absolute path of the user's file or folder. None for a DataFrame or a public dataset."""
+    cases: np.ndarray | None = None
+    time: str = ""
+    site: str = ""
     cohort: Cohort = field(init=False)
-    """The subjects and their labels."""
+    """The subjects, their cases and their labels."""
 
     def __post_init__(self) -> None:
         rows = len(self.y)
@@ -90,13 +100,28 @@ class Dataset:
                 raise InputError(
                     f"{self.name}: the feature set {name!r} must list some of the dataset's features."
                 )
+        if self.cases is not None and len(self.cases) != rows:
+            raise InputError(
+                f"{self.name}: there are {len(self.cases)} case ids. Give one for each of {rows} rows."
+            )
+        for name in filter(None, (self.time, self.site)):
+            if name not in self.covariates:
+                raise InputError(f"{self.name}: `time` and `site` name covariates, and {name!r} is none.")
         self.target.check(np.asarray(self.y))
-        object.__setattr__(self, "cohort", Cohort.of(self.subjects, self.y))
+        object.__setattr__(self, "y", np.asarray(self.y, dtype=self.target.scoring.dtype))
+        object.__setattr__(self, "cohort", self.target.cohort(self.subjects, self.y, self.cases))
 
     def __repr__(self) -> str:
+        cohort = self.cohort
+        cases = f"{len(cohort.label)} cases of " if cohort.has_cases else ""
+        labels = (
+            [f"{cohort.label.sum()} positive"]
+            if self.target.has_threshold
+            else self.target.composition(cohort)
+        )
         return (
-            f"<Dataset {self.name}: {len(self.y)} recordings of {len(self.subject_ids)} subjects "
-            f"({self.subject_labels.sum()} positive), {len(self.features)} features>"
+            f"<Dataset {self.name}: {len(self.y)} recordings of {cases}{len(self.subject_ids)} subjects "
+            f"({', '.join(labels)}), {len(self.features)} features>"
         )
 
     @property
@@ -108,11 +133,6 @@ class Dataset:
     def subject_index(self) -> np.ndarray:
         """Per recording: the position of its subject in `subject_ids`."""
         return self.cohort.subject
-
-    @property
-    def subject_labels(self) -> np.ndarray:
-        """The label of each of `subject_ids`."""
-        return self.cohort.label
 
     @property
     def most_folds(self) -> int:
@@ -135,6 +155,9 @@ class Dataset:
         digest = hashlib.sha256(np.ascontiguousarray(self.X, dtype=np.float64).data)
         covariates = self.covariates.to_numpy().tolist()
         digest.update(json.dumps([self.y.tolist(), self.subjects.tolist(), covariates]).encode())
+        if self.cases is not None or self.time or self.site or self.target.name != Binary.name:
+            cases = None if self.cases is None else self.cases.tolist()
+            digest.update(json.dumps([self.target.name, cases, self.time, self.site]).encode())
         for plots in () if self.recordings is None else self.recordings:
             digest.update(hashlib.sha256(plots.tobytes()).digest())
         return digest.hexdigest()
@@ -155,6 +178,7 @@ class Dataset:
             X=self.X[rows],
             y=self.y[rows],
             subjects=self.subjects[rows],
+            cases=None if self.cases is None else self.cases[rows],
             covariates=self.covariates.iloc[rows] if self.covariates.shape[1] else self.covariates,
             rows=self.source_rows[rows],
             recordings=None if self.recordings is None else self.recordings[rows],

@@ -124,7 +124,7 @@ def _classes(dataset: Dataset) -> pd.DataFrame:
     sizes = np.bincount(dataset.subject_index)
     rows = []
     for y, name in _class_names(dataset).items():
-        takes = sizes[dataset.subject_labels == y]
+        takes = sizes[dataset.cohort.label == y]
         each = " to ".join(map(str, sorted({takes.min(), takes.max()}))) if len(takes) else ""
         rows.append({"class": name, "subjects": len(takes), "recordings": takes.sum(), "per subject": each})
     return pd.DataFrame(rows)
@@ -145,7 +145,7 @@ def _covariates(dataset: Dataset) -> pd.DataFrame:
         grouped = column.groupby(dataset.subject_index)
         per_subject = grouped.mean() if measured else grouped.first()
         classes = {
-            label: per_subject[dataset.subject_labels == y] for y, label in _class_names(dataset).items()
+            label: per_subject[dataset.cohort.label == y] for y, label in _class_names(dataset).items()
         }
         if measured:
             rows.append(

@@ -28,9 +28,9 @@ def convert(pipeline: Pipeline, checks: Iterable[Dataset], names: Mapping[type, 
     """
     stored = _stored(pipeline, names)
     for data in checks:
-        expected = pipeline.probability(data)
+        expected = pipeline.prediction(data)
         try:
-            same = np.abs(stored.pipeline.probability(data) - expected).max() <= TOLERANCE
+            same = np.abs(stored.pipeline.prediction(data) - expected).max() <= TOLERANCE
         except (ValueError, TypeError, LookupError, AttributeError):
             same = False
         if not same:

@@ -60,7 +60,7 @@ class _FinalTask(Task):
             Probe(
                 X=made_up.X,
                 plots=None if made_up.plots is None else list(made_up.plots),
-                probability=pipeline.probability(probe),
+                probability=pipeline.prediction(probe),
             ),
             pipeline.threshold,
             plain(pipeline.choice.values) if pipeline.choice else {},

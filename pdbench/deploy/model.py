@@ -115,7 +115,7 @@ class Model:
 
     def _probability(self, rows: ModelInput) -> np.ndarray:
         with np.errstate(all="ignore"):  # an overflow ends as a probability that the pipeline refuses
-            return self._bundle.pipeline.pipeline.probability(rows.dataset(self.card.names))
+            return self._bundle.pipeline.pipeline.prediction(rows.dataset(self.card.names))
 
     def _check_probe(self) -> None:
         """It also compiles a network, so that no later prediction waits or logs."""

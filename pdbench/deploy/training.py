@@ -86,7 +86,7 @@ def _training_data(data: Dataset) -> TrainingData:
         name=data.name,
         fingerprint=data.fingerprint,
         subjects=len(data.subject_ids),
-        patients=int(data.subject_labels.sum()),
+        patients=int(data.cohort.label.sum()),
         recordings=len(data.y),
         recordings_per_subject=float(np.median(np.bincount(data.subject_index))),
         credit={

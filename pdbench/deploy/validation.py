@@ -7,7 +7,7 @@ import pandas as pd
 from pdbench import stats
 from pdbench.deploy.card import DesignName, Estimate, Validation
 from pdbench.ranking.table import Ranking
-from pdbench.stats.subjects import Panel
+from pdbench.stats.panel import Panel
 from pdbench.stats.winner import corrected_auc
 from pdbench.store.attempts import for_statistics
 
@@ -32,7 +32,7 @@ def validation(entry: str, trained: Ranking, stored: list[Ranking]) -> Validatio
         },
         beats_chance=None if pd.isna(row["beats_chance"]) else row["beats_chance"],
         picked_among=len(led.voice) + len(led.others) if led else None,
-        corrected_auc=_corrected(led) if led and led.has_both_classes else None,
+        corrected_auc=_corrected(led) if led and led.labels_differ else None,
         failed=trained.failed,
     )
 

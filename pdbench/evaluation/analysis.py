@@ -22,7 +22,7 @@ _HASHED = (
     "evaluation/importance.py",
     "evaluation/learning_curve.py",
     "evaluation/shuffling.py",
-    "stats/*.py",
+    "stats/**/*.py",
 )
 
 

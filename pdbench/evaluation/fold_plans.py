@@ -56,7 +56,9 @@ class FoldPlan:
     @classmethod
     def subject_folds(cls, data: Dataset, count: int, repeats: int, seed: int) -> Self:
         if data.most_folds < count:
-            raise InputError(f"cv.folds: {count} would leave a class out of a fold. {_what_works(data)}")
+            raise InputError(
+                f"cv.folds: {count} would leave a fold without {data.target.fold_needs}. {_what_works(data)}"
+            )
         assignments = {
             repeat: splits.stratified(data, count, splits.derived_seed(seed, repeat))
             for repeat in range(repeats)
@@ -72,7 +74,9 @@ class FoldPlan:
         down. Here every pair is scored by one fit, as in leave-pair-out cross-validation.
         """
         if (count := data.most_folds) < 2:
-            raise InputError(f"cv.folds: loso would leave a class out of a fold. {_what_works(data)}")
+            raise InputError(
+                f"cv.folds: loso would leave a fold without {data.target.fold_needs}. {_what_works(data)}"
+            )
         plan = cls.subject_folds(data, count, repeats or loso_repeats(len(data.subject_ids), count), seed)
         description = f"{count} subject folds in place of leave-one-out, seed {seed}"
         return replace(plan, id=f"loso-{plan.id}", description=description)
@@ -94,9 +98,10 @@ class FoldPlan:
             if len(set(fold)) < 2:
                 raise InputError(f"{path}, repeat {repeat}: one fold leaves nothing to train on.")
             for number, members in [] if one_each else _groups(fold):
-                if not data.target.most_folds(Cohort(np.arange(len(members)), data.subject_labels[members])):
+                if not data.target.most_folds(data.cohort.among(np.isin(data.cohort.case_subject, members))):
                     raise InputError(
-                        f"{path}, repeat {repeat}: fold {number} lacks a class. {_what_works(data)}"
+                        f"{path}, repeat {repeat}: fold {number} does not hold {data.target.fold_needs}. "
+                        f"{_what_works(data)}"
                     )
         if cv.folds not in (None, "loso" if one_each else max(counts)) or (cv.repeats or 0) > len(
             assignments
@@ -174,6 +179,7 @@ def _groups(fold: np.ndarray) -> list[tuple[int, np.ndarray]]:
 
 
 def _what_works(data: Dataset) -> str:
+    limit = data.target.limit_on_folds(data.cohort, data.name)
     if (most := data.most_folds) < 2:
-        return f"The smaller class of {data.name} has 1 subject, and cross-validation needs at least 2."
-    return f"The smaller class of {data.name} has {most} subjects, so use at most {most} folds."
+        return f"{limit}, which is too few for cross-validation."
+    return f"{limit}, so use at most {most} folds."

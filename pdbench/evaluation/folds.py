@@ -15,7 +15,7 @@ class Fold:
     test: np.ndarray
     """The test recordings' positions."""
     labels: np.ndarray | None = None
-    """Each subject's label, where those are shuffled."""
+    """Each case's label, where those are shuffled."""
     external: Dataset | None = None
     """The test recordings, where they are not among the data's."""
 
@@ -36,4 +36,4 @@ class Fold:
         return data.take(np.delete(np.arange(len(data.y)), self.test)), data.take(self.test)
 
     def labelled(self, data: Dataset) -> Dataset:
-        return data if self.labels is None else replace(data, y=self.labels[data.subject_index])
+        return data if self.labels is None else replace(data, y=self.labels[data.cohort.case])

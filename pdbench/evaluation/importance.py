@@ -72,7 +72,7 @@ def _measure(
     )
     position = {name: column for column, name in enumerate(data.features)}
     columns = [[position[name] for name in group.members] for group in groups]
-    figures = pd.DataFrame(falls(plan.cohort.label, plan.design, _shuffle(scored, plan, columns, shuffles)))
+    figures = pd.DataFrame(falls(plan.cohort, plan.design, _shuffle(scored, plan, columns, shuffles)))
     figures.loc[len(alike) :, "trend"] = math.nan
     defined = figures.astype(object).where(figures.notna(), None).to_dict("records")
     return ImportanceRecord(

@@ -10,7 +10,7 @@ from pdbench.data import Dataset, Source
 from pdbench.data.cells import text, texts
 from pdbench.data.reader import about, read_table
 from pdbench.data.table import Table
-from pdbench.errors import InputError, counted, listed
+from pdbench.errors import InputError, counted, joined, listed
 from pdbench.evaluation.fold_file import as_known, cover_fault
 from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.runtime.paths import expanded
@@ -46,7 +46,7 @@ def read_imported(given: str | Path | pd.DataFrame, name: str, data: Dataset, pl
                 per_subject |= len(rows) < len(lines)
                 rows = rows.iloc[lines]
                 _check_agreement(rows, data, plan.assignments[int(str(repeat))])
-            probability[repeat] = rows["probability"].to_numpy()
+            probability[repeat] = _prediction(rows, data)
     folds = {
         fold.name: FoldResult(
             repeat=fold.repeat,
@@ -61,12 +61,13 @@ def read_imported(given: str | Path | pd.DataFrame, name: str, data: Dataset, pl
 
 def _columns(table: Table, data: Dataset, plan: FoldPlan) -> pd.DataFrame:
     """The columns that pdbench knows, each checked by itself."""
-    if not table.match("probability") or not (table.match("subject") or table.match("row")):
+    outputs = data.target.output_columns
+    if not all(map(table.match, outputs)) or not (table.match("subject") or table.match("row")):
         raise InputError(
-            "it needs the columns repeat, subject (or row) and probability, and may have fold. "
+            f"it needs the columns {joined(['repeat', 'subject (or row)', *outputs])}, and may have fold. "
             f"Its columns are: {listed(table.frame.columns, 30)}."
         )
-    frame = pd.DataFrame({"probability": _probability(table)})
+    frame = pd.DataFrame({name: _output(table, name) for name in outputs})
     for name in ("repeat", "row", "fold"):
         if column := table.match(name):
             frame[name] = _whole_numbers(table, column)
@@ -113,10 +114,18 @@ def _whole_numbers(table: Table, column: str) -> np.ndarray:
     return values.astype(int)
 
 
-def _probability(table: Table) -> np.ndarray:
-    column = table.find("probability", "probability")
+def _prediction(rows: pd.DataFrame, data: Dataset) -> np.ndarray:
+    columns = rows[list(data.target.output_columns)].to_numpy()
+    prediction = columns[:, 0] if columns.shape[1] == 1 else columns
+    if fault := data.target.scoring.prediction_fault(prediction[None], data.y):
+        raise InputError(f"it {fault}")
+    return prediction
+
+
+def _output(table: Table, name: str) -> np.ndarray:
+    column = table.find(name, name)
     values = _numbers(table, column)
-    if (wrong := (values < 0) | (values > 1)).any():
+    if name.startswith("probability") and (wrong := (values < 0) | (values > 1)).any():
         raise InputError(
             f"{table.place(int(wrong.argmax()), column)}: a probability is between 0 and 1, and these run from "
             f"{values.min():g} to {values.max():g}. Pass logits through a sigmoid, or divide percentages by 100."
@@ -127,18 +136,20 @@ def _probability(table: Table) -> np.ndarray:
 def _line_of_each_recording(rows: pd.DataFrame, data: Dataset) -> np.ndarray:
     """For each recording, the position in `rows` of its prediction: its own, or else its subject's."""
     if "row" in rows:
-        if fault := cover_fault(
-            rows["row"], set(data.source_rows.tolist()), "rows", data.name, "probability"
-        ):
+        if fault := cover_fault(rows["row"], set(data.source_rows.tolist()), "rows", data.name, "prediction"):
             raise InputError(
                 f"{fault} `row` counts the table's data rows from 0, as `pdbench folds --rows` does."
             )
         return pd.Index(rows["row"]).get_indexer(pd.Index(data.source_rows))
     once = rows["subject"].drop_duplicates()
-    if fault := cover_fault(once, set(data.subject_ids), "subjects", data.name, "probability"):
+    if fault := cover_fault(once, set(data.subject_ids), "subjects", data.name, "prediction"):
         raise InputError(fault)
     subject = pd.Index(data.subject_ids).get_indexer(pd.Index(rows["subject"]))
     by_subject = np.argsort(subject, kind="stable")
+    if data.cohort.has_cases:
+        raise InputError(
+            "a subject has several cases, so each prediction needs its `row`, as `pdbench folds --rows` gives it."
+        )
     if len(once) == len(rows):
         return by_subject[data.subject_index]
     if "fold" in rows:
@@ -167,10 +178,10 @@ def _check_agreement(rows: pd.DataFrame, data: Dataset, planned: np.ndarray) -> 
         raise InputError(
             f"its labels are not those of {data.name}. Check that it was made from the same data."
         )
-    if "label" in rows and _is_reversed(rows["label"].to_numpy(object)[data.y == 1][:1], data):
+    if "label" in rows and data.target.has_threshold and _is_reversed(rows["label"], data):
         raise InputError(
-            f"its labels are the reverse of those of {data.name}, where {data.target.plural(1)} are positive. Give the "
-            "probability of that class, with the label 1."
+            f"its labels are the reverse of those of {data.name}, where the positive class is "
+            f"{data.target.direction(0, rises=True)}. Give the probability of that class, with the label 1."
         )
     if "fold" in rows:
         _check_one_fold_each(pd.Series(data.subjects), rows["fold"])
@@ -180,9 +191,10 @@ def _check_agreement(rows: pd.DataFrame, data: Dataset, planned: np.ndarray) -> 
             )
 
 
-def _is_reversed(positive_labels: np.ndarray, data: Dataset) -> bool:
+def _is_reversed(labels: pd.Series, data: Dataset) -> bool:
     """Whether the positive rows carry 0, or the other class's name. The data's own coding is no reversal."""
-    negative = data.target.noun(0).casefold()
+    negative = data.target.direction(0, rises=False).casefold()
+    positive_labels = labels.to_numpy(object)[data.y == 1][:1]
     zero_is_positive = "0" in data.source.positive
     return any(
         label.casefold() == negative or (label == "0" and not zero_is_positive) for label in positive_labels

@@ -1,5 +1,6 @@
 """`curve`: an entry's AUC on the same test folds, with fewer and fewer training subjects."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from pdbench.evaluation.requests import FitRequest, fill
 from pdbench.fitting import splits
 from pdbench.stats.maximum import upper_tail
 from pdbench.stats.pairs import paired
-from pdbench.stats.subjects import Panel
+from pdbench.stats.panel import Panel
 from pdbench.store import arrays
 from pdbench.store.analyses import CurvePoint, CurveRecord, Rise
 from pdbench.store.records import EntryRecord
@@ -21,7 +22,7 @@ from pdbench.store.records import EntryRecord
 SHARES = (0.125, 0.25, 0.5, 0.75)
 TESTED_SHARE = 0.5
 """The whole training folds are tested against this share, or against the next larger one that has a score."""
-LEAST_PER_CLASS = 2
+LEAST_FOLDS = 2
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,13 +30,15 @@ class SmallerFold(Fold):
     """A fold with only some of its training subjects. Those of a smaller size are among those of a larger."""
 
     whole: Fold
+    strata: Mapping[str, int]
+    """By the id of each subject that may be trained on."""
     counts: tuple[int, ...]
     """How many training subjects of each stratum stay."""
 
     def arrange(self, data: Dataset) -> tuple[Dataset, Dataset]:
         training, test = self.whole.arrange(data)
-        order = splits.shuffled(training, splits.derived_seed(self.seed, "curve"))
-        strata = training.target.strata(training.cohort)[order]
+        order = splits.random_order(training, splits.derived_seed(self.seed, "curve"))
+        strata = np.array([self.strata[subject] for subject in training.subject_ids[order]])
         kept = np.concatenate([order[strata == stratum][:count] for stratum, count in enumerate(self.counts)])
         return training.take(np.isin(training.subject_index, kept)), test
 
@@ -53,13 +56,15 @@ def _measure(scored: ScoredEntry, key: str) -> CurveRecord:
     by_share = {share: tuple(int(count * share + 0.5) for count in fewest) for share in SHARES}
     full = round(whole.sum(1).mean())
     sizes = {sum(counts): counts for counts in by_share.values() if 0 < sum(counts) < full}
-    fitted = _fit(scored, {size: counts for size, counts in sizes.items() if min(counts) >= LEAST_PER_CLASS})
+    fitted = _fit(scored, {size: counts for size, counts in sizes.items() if _is_enough(scored, counts)})
     points = []
     predictions: dict[int, stats.Predictions] = {}
     for size in (*sizes, full):
         record = scored.record if size == full else fitted.get(size)
         if record is None:
-            reason = f"a class would have fewer than {LEAST_PER_CLASS} training subjects."
+            reason = (
+                f"they would not fill {LEAST_FOLDS} folds that hold {scored.study.data.target.fold_needs}."
+            )
             points.append(CurvePoint(subjects=size, status="too small", reason=reason))
         elif record.error:
             # Estimators refuse too few rows with a ValueError. If fewer were enough, that is not the cause.
@@ -71,7 +76,14 @@ def _measure(scored: ScoredEntry, key: str) -> CurveRecord:
         else:
             predictions[size] = arrays.predictions(record, scored.table.data)
             row = stats.compare(plan.cohort, {record.name: predictions[size]}, plan.design).table.iloc[0]
-            points.append(CurvePoint(subjects=size, auc=row["auc"], low=row["auc_low"], high=row["auc_high"]))
+            points.append(
+                CurvePoint(
+                    subjects=size,
+                    auc=row["concordance"],
+                    low=row["concordance_low"],
+                    high=row["concordance_high"],
+                )
+            )
     half = min((size for size in predictions if sum(by_share[TESTED_SHARE]) <= size < full), default=None)
     rise = None
     if half is not None:
@@ -87,13 +99,27 @@ def _training_counts(scored: ScoredEntry) -> np.ndarray:
     data = scored.study.data
     narrow = data.select((scored.entry.features or data.features)[:1])
     trainings = (fold.arrange(narrow)[0] for fold in scored.plan.folds())
-    return np.array([np.bincount(training.target.strata(training.cohort)) for training in trainings])
+    strata = _strata(data)
+    by_fold = ([strata[subject] for subject in training.subject_ids] for training in trainings)
+    return np.array([np.bincount(found, minlength=max(strata.values()) + 1) for found in by_fold])
+
+
+def _strata(data: Dataset) -> dict[str, int]:
+    return dict(zip(data.subject_ids, data.target.strata(data.cohort).tolist(), strict=True))
+
+
+def _is_enough(scored: ScoredEntry, counts: tuple[int, ...]) -> bool:
+    """Whether so many subjects of each stratum leave room for inner folds."""
+    cohort, target = scored.study.data.cohort, scored.study.data.target
+    strata = target.strata(cohort)
+    kept = np.concatenate([np.flatnonzero(strata == stratum)[:count] for stratum, count in enumerate(counts)])
+    return target.most_folds(cohort.among(np.isin(cohort.case_subject, kept))) >= LEAST_FOLDS
 
 
 def _fit(scored: ScoredEntry, sizes: dict[int, tuple[int, ...]]) -> dict[int, EntryRecord]:
     """For each size, a copy of the entry's record with the folds of that size."""
     scored.execution.say(f"Fitting {scored.entry.name} at {counted(len(sizes), 'smaller size')}.")
-    requests = {}
+    requests, strata = {}, _strata(scored.study.data)
     for size, counts in sizes.items():
         folds: list[Fold] = [
             SmallerFold(
@@ -102,6 +128,7 @@ def _fit(scored: ScoredEntry, sizes: dict[int, tuple[int, ...]]) -> dict[int, En
                 seed=fold.seed,
                 test=fold.test,
                 whole=fold,
+                strata=strata,
                 counts=counts,
             )
             for fold in scored.plan.folds()

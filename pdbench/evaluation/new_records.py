@@ -27,6 +27,7 @@ def data_record(data: Dataset, origin: Origin | None = None) -> DataRecord:
         rows=data.source_rows.tolist(),
         subjects=data.subjects.tolist(),
         labels=data.y.tolist(),
+        cases=None if data.cases is None else list(map(str, data.cases)),
         covariates={
             str(name): [None if pd.isna(value) else value for value in column.tolist()]
             for name, column in data.covariates.items()
@@ -36,6 +37,9 @@ def data_record(data: Dataset, origin: Origin | None = None) -> DataRecord:
         card=dict(data.card),
         target=data.target.name,
         classes=list(data.target.classes),
+        quantity=data.target.quantity,
+        time=data.time,
+        site=data.site,
         subset=data.subset,
         origin=origin,
     )

@@ -11,7 +11,18 @@ from pdbench.runtime.paths import expanded
 from pdbench.store import RESULTS
 from pdbench.store.records import Origin
 
-_SELECTING = ("sheet", "join", "where", "only", "label", "positive", "negative", "manifest", "pattern")
+_SELECTING = (
+    "sheet",
+    "join",
+    "where",
+    "only",
+    "label",
+    "target",
+    "positive",
+    "negative",
+    "manifest",
+    "pattern",
+)
 _NOT_ABOUT_THE_DATA = {"path", "name", "feature_sets", "cache", "jobs"}
 
 

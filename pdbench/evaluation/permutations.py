@@ -1,6 +1,7 @@
 """Refitting a study's entries on shuffled labels, until the permutation test's answer is clear."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,9 +10,9 @@ from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.execution import Execution
 from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.evaluation.requests import FitRequest, fill
+from pdbench.stats.means import counted_means
 from pdbench.stats.permutations import is_clear, looks, step_down
 from pdbench.stats.significance import ALPHA
-from pdbench.stats.subjects import counted_means
 from pdbench.store.records import FoldResult
 
 
@@ -77,11 +78,16 @@ def _record_failure(request: FitRequest, failure: FoldResult, repeat: int, execu
 
 def _concordance(data: Dataset, results: list[FoldResult], plan: FoldPlan, request: FitRequest) -> float:
     """The score of one pass over the subjects, on the labels that it was fitted and tested with."""
-    probability = np.empty(len(data.y))
-    label, fold = np.empty((2, len(data.subject_ids)), dtype=int)
-    for result in results:
-        probability[result.rows] = result.probability
-        subjects = data.subject_index[result.rows]
-        label[subjects], fold[subjects] = result.labels or data.y[result.rows], result.fold
-    by_subject = counted_means(data.subject_index, probability, request.entry.most_recordings)
-    return data.target.concordance(label, by_subject, fold if plan.design.pairs_within_folds else None)
+    order = np.argsort(np.concatenate([result.rows for result in results]))
+    prediction, label, fold = (
+        np.concatenate(values)[order]
+        for values in (
+            [result.probability for result in results],
+            [result.labels or data.y[result.rows] for result in results],
+            [np.full(len(result.rows), result.fold) for result in results],
+        )
+    )
+    recording = data.cohort.one_recording
+    by_subject = counted_means(data.subject_index, prediction, request.entry.most_recordings)
+    within = fold[recording] if plan.design.pairs_within_folds else None
+    return data.target.concordance(replace(data.cohort, label=label[recording]), by_subject, within)

@@ -35,7 +35,7 @@ class AuditSplit(Fold):
             data = Dataset(data.name, X, stage.y, np.arange(len(X)).astype(str), names, target=data.target)
         if self.by_rows:
             # Each row passes for a person of its own, as it does in a split of rows.
-            data = replace(data, subjects=np.arange(len(data.y)).astype(str))
+            data = replace(data, subjects=np.arange(len(data.y)).astype(str), cases=None)
         test = held_out(data, self.share, self.order_seed, self.repeat)[data.subject_index]
         return data.take(~test), data.take(test)
 
@@ -47,15 +47,15 @@ def _all_rows(data: Dataset, seed: int) -> TrainingFold:
 
 
 def held_out(data: Dataset, share: float, seed: int, split: int) -> np.ndarray:
-    """Per subject, whether it is tested in this split: about `share` of each class.
+    """Per subject, whether it is tested in this split: about `share` of each stratum.
 
     Successive splits walk round one random order, so a few of them test each subject about equally often.
     """
     tested = np.zeros(len(data.subject_ids), dtype=bool)
     turn, place = divmod(split, int(np.ceil(1 / share - 1e-9)))
-    order = splits.shuffled(data, splits.derived_seed(seed, turn))
-    for label in (0, 1):
-        members = order[data.subject_labels[order] == label]
+    order, strata = splits.shuffled(data, splits.derived_seed(seed, turn)), data.target.strata(data.cohort)
+    for stratum in np.unique(strata):
+        members = order[strata[order] == stratum]
         count = int(np.clip(round(share * len(members)), 1, len(members) - 1))
         tested[members[(round(place * share * len(members)) + np.arange(count)) % len(members)]] = True
     return tested
@@ -67,7 +67,7 @@ def audit_splits(
     """The random splits of one protocol."""
     result: list[Fold] = []
     for split in range(count):
-        shuffled = np.random.default_rng([seed, split]).permutation(data.subject_labels)
+        shuffled = data.cohort.shuffled_labels(np.random.default_rng([seed, split]))
         result.append(
             AuditSplit(
                 repeat=split,

@@ -33,6 +33,11 @@ def run(
         raise InputError(f"permutations must be between 0 and {MOST_PERMUTATIONS:,}, not {permutations}.")
     if permutations and not plan.design.cross_validated:
         raise InputError("permutations test a cross-validated AUC. Leave them out for a recipe with `test`.")
+    if permutations and plan.cohort.has_cases:
+        raise InputError(
+            "permutations shuffle one label for each subject, and here a subject has several cases. Leave them out: "
+            "the leaderboard's tests allow for cases."
+        )
     store, table = execution.store, _empty_table(study, plan, execution)
     table.entries = entry_records(study.entries, study, table.plan, compute)
     made_elsewhere = [imported_record(predictions, study) for predictions in imported]

@@ -13,7 +13,7 @@ def cautions(entries: list[Entry], data: Dataset) -> dict[str, str]:
 
 def too_large(entry: Entry, data: Dataset) -> str:
     """Why each fold of the entry may take hours, and what to do; or nothing."""
-    rows = len(data.subject_ids if entry.inputs == "summaries" else data.y)
+    rows = len(data.cohort.label if entry.inputs == "summaries" else data.y)
     features: int | None = len(data.features)
     for component in entry.components:
         for estimator, traits in nested_traits(component.estimator):

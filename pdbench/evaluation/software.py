@@ -23,7 +23,8 @@ _HASHED = (
     "neural/**/*",
     "runtime/hashing",
     "stats/concordance",
-    "stats/subjects",
+    "stats/means",
+    "stats/scoring/*",
     "steps/**/*",
     "targets/*",
 )

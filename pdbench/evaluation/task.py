@@ -80,7 +80,7 @@ class TaskRunner:
 
 def _score(pipeline: Pipeline, test: Dataset, fold: Fold) -> FoldResult:
     start = time.perf_counter()
-    probability = pipeline.probability(test)
+    probability = pipeline.prediction(test)
     seconds = time.perf_counter() - start
     network = getattr(pipeline.model, "network_", None)
     (declared, active), choice = pipeline.parameter_counts, pipeline.choice

@@ -16,7 +16,7 @@ from pdbench.fitting.training_fold import TrainingFold, fit_plainly
 from pdbench.methods.estimator import BinaryClassifier, draw_seed, parameters, portion
 from pdbench.methods.traits import Traits
 from pdbench.models.platt import platt
-from pdbench.stats.subjects import counted_means
+from pdbench.stats.means import counted_means
 
 
 def fit_ensemble(entry: Entry, training: TrainingFold) -> Pipeline:
@@ -28,23 +28,23 @@ def fit_ensemble(entry: Entry, training: TrainingFold) -> Pipeline:
             fits.append(tuple(fit_plainly(member, training.inner)))
     by_subject = np.array(
         [
-            counted_means(data.subject_index, training.out_of_fold(inner), entry.most_recordings)
+            counted_means(data.cohort.case, training.out_of_fold(inner), entry.most_recordings)
             for inner in fits
         ]
     )
     aucs = np.array(
-        [data.target.concordance(data.subject_labels, scores, training.inner_fold) for scores in by_subject]
+        [data.target.concordance(data.cohort, scores, training.inner_fold) for scores in by_subject]
     )
     # Nearly equal weights on a small cohort, where the inner AUCs are mostly noise. On a large cohort
     # the best member gets most of the weight.
     weights = softmax(aucs * 2 * np.sqrt(data.most_folds))
     blend = weights @ by_subject
-    slope, intercept = platt(as_score(blend), data.subject_labels)
+    slope, intercept = platt(as_score(blend), data.cohort.label)
     # As if both classes were equally common, so that 0.5 is the threshold that treats them alike.
-    intercept -= logit(data.subject_labels.mean())
+    intercept -= logit(data.cohort.label.mean())
     choice = Choice(
         {f"weight of {member.name}": float(weight) for member, weight in zip(members, weights, strict=True)},
-        data.target.concordance(data.subject_labels, blend, training.inner_fold),
+        data.target.concordance(data.cohort, blend, training.inner_fold),
         len(members),
     )
     warnings = tuple(dict.fromkeys(note for inner in fits for fitted in inner for note in fitted.warnings))
@@ -87,7 +87,7 @@ class Auto(BinaryClassifier):
         return self
 
     def _logit(self, X: np.ndarray) -> np.ndarray:
-        return logit(self.pipeline_.probability(_as_data(X, np.zeros(len(X), dtype=int), None)))
+        return logit(self.pipeline_.prediction(_as_data(X, np.zeros(len(X), dtype=int), None)))
 
 
 def _as_data(X: np.ndarray, y: np.ndarray, groups: Any) -> Dataset:

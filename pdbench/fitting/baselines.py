@@ -6,11 +6,11 @@ from sklearn.preprocessing import OneHotEncoder
 from pdbench.data import Dataset
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
-from pdbench.stats import COVARIATES, MAJORITY
+from pdbench.stats import COVARIATES, MAJORITY, TIME
 
 
 def with_baselines(entries: list[Entry], data: Dataset) -> list[Entry]:
-    """The entries, then the majority baseline and, if the data has covariates, a model of those alone."""
+    """The entries, then the baselines: a constant, the covariates alone, and with cases, the time alone."""
     result = [entry for entry in entries if entry.role != "chance"]
     result.append(Entry(MAJORITY, (), Component.named("model", data.target.chance_model), role="chance"))
     if data.covariates.shape[1]:
@@ -19,6 +19,12 @@ def with_baselines(entries: list[Entry], data: Dataset) -> list[Entry]:
         encoder = ColumnTransformer([("text", categories, text)], remainder="passthrough")
         scaling = (Component.named("step", name) for name in ("impute", "standard"))
         steps = (Component("one_hot", "one_hot", encoder), *scaling)
-        model = Component.named("model", data.target.covariates_model)
+        model = Component.named("model", data.target.linear_model)
         result.append(Entry(COVARIATES, steps, model, inputs="covariates", role="covariates"))
+    if data.time and data.cohort.has_cases:
+        steps, model = (
+            (Component.named("step", "standard"),),
+            Component.named("model", data.target.linear_model),
+        )
+        result.append(Entry(TIME, steps, model, inputs="time", role="covariates"))
     return result

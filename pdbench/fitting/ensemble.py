@@ -20,6 +20,6 @@ class Ensemble:
 
     reads_datasets = True
 
-    def probability(self, data: Dataset) -> np.ndarray:
-        averages = [np.mean([fitted.probability(data) for fitted in fits], axis=0) for fits in self.members]
+    def prediction(self, data: Dataset) -> np.ndarray:
+        averages = [np.mean([fitted.prediction(data) for fitted in fits], axis=0) for fits in self.members]
         return expit(self.slope * as_score(self.weights @ np.array(averages)) + self.intercept)

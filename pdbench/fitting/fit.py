@@ -11,7 +11,7 @@ from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Pipeline, as_score, calibrated
 from pdbench.fitting.training_fold import TrainingFold, fit_plainly
 from pdbench.models.platt import PlattClassifier, platt
-from pdbench.stats.subjects import counted_means
+from pdbench.stats.means import counted_means
 
 
 def fit(entry: Entry, trainings: Sequence[TrainingFold]) -> list[Pipeline]:
@@ -58,9 +58,9 @@ def _adjusted(entry: Entry, pipeline: Pipeline, training: TrainingFold) -> Pipel
             calibrated(probability, *calibration),
         )
     if entry.threshold is not None:
-        by_subject = counted_means(data.subject_index, probability, entry.most_recordings)
+        by_case = counted_means(data.cohort.case, probability, entry.most_recordings)
         pipeline = replace(
-            pipeline, threshold=data.target.threshold(entry.threshold, data.subject_labels, by_subject)
+            pipeline, threshold=data.target.threshold(entry.threshold, data.cohort.label, by_case)
         )
     return pipeline
 

@@ -35,13 +35,13 @@ class Pipeline:
     threshold: float = 0.5
     choice: Choice | None = None
     most_recordings: int | None = None
-    """How many of a subject's recordings a summary may combine; None for all."""
+    """How many of a case's recordings a summary may combine; None for all."""
 
-    def probability(self, data: Dataset) -> np.ndarray:
-        """For each recording, the probability of the positive class."""
+    def prediction(self, data: Dataset) -> np.ndarray:
+        """For each recording, what the target's `output` gives."""
         # An ensemble's members each have their own view of the data.
         probability = (
-            self.model.probability(data)
+            self.model.prediction(data)
             if getattr(self.model, "reads_datasets", False)
             else self._predict(data)
         )

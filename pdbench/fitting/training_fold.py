@@ -40,17 +40,16 @@ class TrainingFold:
 
     @cached_property
     def inner_fold(self) -> np.ndarray:
-        """Each subject's inner fold."""
-        fold = np.empty(len(self.data.subject_ids), dtype=int)
-        fold[self.data.subject_index] = np.argmax(self.inner_masks, axis=0)
-        return fold
+        """Each case's inner fold."""
+        return np.argmax(self.inner_masks, axis=0)[self.data.cohort.case_recording]
 
     def out_of_fold(self, pipelines: Sequence[Pipeline]) -> np.ndarray:
-        """Each recording's probability from the one of the inner folds' fits that never saw its subject."""
-        probability = np.empty(len(self.data.y))
-        for pipeline, held_out in zip(pipelines, self.inner_masks, strict=True):
-            probability[held_out] = pipeline.probability(self.data.take(held_out))
-        return probability
+        """Each recording's prediction from the one of the inner folds' fits that never saw its subject."""
+        pairs = zip(pipelines, self.inner_masks, strict=True)
+        by_fold = np.concatenate(
+            [pipeline.prediction(self.data.take(held_out)) for pipeline, held_out in pairs]
+        )
+        return by_fold[np.argsort(np.concatenate(list(map(np.flatnonzero, self.inner_masks))))]
 
     def start(self, entry: Entry, hold_out: bool) -> Stage:
         rows = partial(view, inputs=entry.inputs, most_recordings=entry.most_recordings)
@@ -81,7 +80,9 @@ def fit_plainly(entry: Entry, trainings: Sequence[TrainingFold]) -> list[Pipelin
             stage.steps[-1],
             stage.seconds,
             stage.warnings,
-            validation_subjects=int((training.inner_fold == 0).sum()) if hold_out else 0,
+            validation_subjects=len(set(training.data.subject_index[training.inner_masks[0]]))
+            if hold_out
+            else 0,
             most_recordings=entry.most_recordings,
         )
         for stage, training in zip(stages, trainings, strict=True)

@@ -12,7 +12,7 @@ from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Choice
 from pdbench.fitting.training_fold import Fit, TrainingFold
 from pdbench.methods.estimator import portion
-from pdbench.stats.subjects import counted_means
+from pdbench.stats.means import counted_means
 
 if TYPE_CHECKING:
     from optuna import Trial
@@ -42,13 +42,14 @@ def search(entry: Entry, training: TrainingFold, fit: Fit) -> tuple[Entry, Choic
             data, total = training.data.take(held_out), entry.trials * len(training.inner)
             try:
                 with portion(trial.number * len(training.inner) + step, total):
-                    probability = fit(candidate, [inner])[0].probability(data)
+                    prediction = fit(candidate, [inner])[0].prediction(data)
             except (ValueError, ArithmeticError) as error:  # a part of the space that does not suit this data
                 errors.append(error)
                 raise optuna.TrialPruned from None
-            by_subject = counted_means(data.subject_index, probability, entry.most_recordings)
-            target, labels = data.target, data.subject_labels
-            scores.append((target.concordance(labels, by_subject), target.loss(labels, by_subject)))
+            by_case = counted_means(data.cohort.case, prediction, entry.most_recordings)
+            # Tied scores can leave an inner fold without a pair.
+            concordance = np.nan_to_num(data.target.concordance(data.cohort, by_case), nan=0.5)
+            scores.append((concordance, data.target.loss(data.cohort.label, by_case)))
             auc, loss = np.mean(scores, axis=0)
             trial.report(value := auc - LOSS_WEIGHT * loss, step)
             if trial.should_prune():

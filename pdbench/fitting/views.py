@@ -9,30 +9,38 @@ import pandas as pd
 from pdbench.cohort.takes import lowest_lots
 from pdbench.data import Dataset
 
-Inputs = Literal["features", "summaries", "covariates", "recordings"]
+Inputs = Literal["features", "summaries", "covariates", "time", "recordings"]
 
 
 def view(data: Dataset, inputs: Inputs, most_recordings: int | None) -> tuple[Any, np.ndarray]:
-    """The rows and their labels: a row per recording, or with summaries, per subject."""
+    """The rows and their labels: a row per recording, or with summaries, per case."""
+    if inputs == "time":
+        return _own_time(data), data.y
     if inputs == "summaries":
-        return summaries(_limited(data, most_recordings)), data.subject_labels
+        return summaries(_limited(data, most_recordings)), data.cohort.label
     return data.X if inputs == "features" else getattr(data, inputs), data.y
 
 
 def per_recording(values: np.ndarray, data: Dataset, inputs: Inputs) -> np.ndarray:
     """Values for the rows of `view`, as values for the recordings."""
-    return values[data.subject_index] if inputs == "summaries" else values
+    return values[data.cohort.case] if inputs == "summaries" else values
+
+
+def _own_time(data: Dataset) -> np.ndarray:
+    """The time less each subject's mean, so that a model learns how one person changes, not how people differ."""
+    time = data.covariates[data.time].reset_index(drop=True)
+    return (time - time.groupby(data.subject_index).transform("mean")).fillna(0).to_numpy()[:, None]
 
 
 def _limited(data: Dataset, most: int | None) -> Dataset:
-    """At most so many recordings of each subject. They are chosen by a hash of their values, not by row order."""
+    """At most so many recordings of each case. They are chosen by a hash of their values, not by row order."""
     if most is None:
         return data
     hashes = np.array([hashlib.sha256(row.tobytes()).digest() for row in data.X])
-    return data.take(lowest_lots(data.subject_index, hashes, most))
+    return data.take(lowest_lots(data.cohort.case, hashes, most))
 
 
 def summaries(data: Dataset) -> np.ndarray:
-    """Per subject, the mean of each feature, then its standard deviation, which one recording leaves missing."""
-    by_subject = pd.DataFrame(data.X).groupby(data.subject_index)
-    return np.hstack([by_subject.mean().to_numpy(), by_subject.std().to_numpy()])
+    """Per case, the mean of each feature, then its standard deviation, which one recording leaves missing."""
+    by_case = pd.DataFrame(data.X).groupby(data.cohort.case)
+    return np.hstack([by_case.mean().to_numpy(), by_case.std().to_numpy()])

@@ -18,6 +18,8 @@ _WEAK = 0.6
 class Findings:
     comparison: Comparison
     target: Target
+    time: str = ""
+    """The name of the covariate that holds the time."""
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -33,7 +35,7 @@ class Findings:
     @cached_property
     def voice(self) -> list[Row]:
         """The candidates that have an AUC, best first."""
-        return [row for row in self.candidates if pd.notna(row["auc"])]
+        return [row for row in self.candidates if pd.notna(row["concordance"])]
 
     @property
     def primary(self) -> Row | None:
@@ -42,7 +44,7 @@ class Findings:
     @property
     def covariates(self) -> Row | None:
         """The strongest covariates baseline."""
-        return next((row for row in self.with_role("covariates") if pd.notna(row["auc"])), None)
+        return next((row for row in self.with_role("covariates") if pd.notna(row["concordance"])), None)
 
     @property
     def tried(self) -> int:
@@ -50,21 +52,24 @@ class Findings:
 
     @property
     def subjects(self) -> int:
-        return sum(self.comparison.class_sizes)
+        return self.comparison.cohort.subject_count
 
     @property
-    def classes(self) -> str:
-        """What a model tells apart: "patients from controls"."""
-        target = self.target
-        return " from ".join(map(target.noun if target.classes else target.plural, (1, 0)))
+    def unit(self) -> str:
+        """What carries a label."""
+        return "cases" if self.comparison.cohort.has_cases else "subjects"
+
+    @property
+    def labels_differ(self) -> bool:
+        return bool(self.rows[0]["metric"] == self.target.scoring.headline)
 
     @property
     def confounded(self) -> bool:
         """Whether the covariates do as well as the voice, and not just because there are too few subjects."""
         if not (self.voice and (covariates := self.covariates)) or count(self.voice, "beats_covariates"):
             return False
-        halfway = (self.voice[0]["auc"] + 0.5) / 2
-        return bool(covariates["auc_low"] > 0.5 or covariates["auc"] >= max(halfway, _WEAK))
+        halfway = (self.voice[0]["concordance"] + 0.5) / 2
+        return bool(covariates["concordance_low"] > 0.5 or covariates["concordance"] >= max(halfway, _WEAK))
 
 
 def count(rows: list[Row], mark: str) -> int:
@@ -73,4 +78,4 @@ def count(rows: list[Row], mark: str) -> int:
 
 def is_clear_finding(row: Row) -> bool:
     """Whether the entry passes the test against chance, and its interval as printed lies above 0.5."""
-    return row["beats_chance"] is True and round(row["auc_low"], 2) > 0.5
+    return row["beats_chance"] is True and round(row["concordance_low"], 2) > 0.5

@@ -1,5 +1,6 @@
 """A stored importance as a table, with intervals and findings."""
 
+import numpy as np
 import pandas as pd
 
 from pdbench.ranking.table import Ranking
@@ -24,16 +25,17 @@ def importance_table(ranking: Ranking, name: str, record: ImportanceRecord) -> p
     stored = pd.DataFrame([row.model_dump() for row in record.rows]).rename(columns={"name": "feature"})
     table = pd.concat(
         rows.assign(
-            **fall_tests(
-                rows["importance"].to_numpy(), rows["standard_error"].to_numpy(), ranking.cohort.label
-            )
+            **fall_tests(rows["importance"].to_numpy(), rows["standard_error"].to_numpy(), ranking.cohort)
         ).sort_values("importance", ascending=False, kind="stable")
         for _, rows in stored.groupby("level")
     )
     table = table.assign(
         # The leaderboard's test allows for the model having been chosen among others. This test alone does not.
         finding=(table["p"] <= ALPHA) & beats_chance(ranking, name),
-        direction=table["trend"].astype(float).map(lambda trend: _direction(trend, ranking.target)),
+        direction=np.array(
+            [_direction(*pair, ranking.target) for pair in zip(table["trend"], table["output"], strict=True)],
+            dtype=object,
+        ),
         size=table["members"].map(len),
         members=table["members"].map("; ".join),
         entry=name,
@@ -58,8 +60,8 @@ def row_names(table: pd.DataFrame) -> list[str]:
     ]
 
 
-def _direction(trend: float, target: Target) -> str | None:
-    """The class that higher values push the prediction towards."""
+def _direction(trend: float, output: int, target: Target) -> str | None:
+    """What higher values push the prediction towards."""
     if pd.isna(trend):
         return None
-    return target.noun(int(trend > 0)) if abs(trend) >= CLEAR_TREND else MIXED
+    return target.direction(output, trend > 0) if abs(trend) >= CLEAR_TREND else MIXED

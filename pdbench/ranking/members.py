@@ -63,7 +63,7 @@ def _sameness(member: Member, entry: EntryRecord) -> object:
     if entry.role == "chance":
         return entry.role
     if entry.role == "covariates":
-        return member.cohort.covariates.to_json()
+        return entry.name, member.cohort.covariates.to_json()
     return member.label, entry.name
 
 

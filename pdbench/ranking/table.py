@@ -13,7 +13,9 @@ from pdbench.ranking.members import Member, shown_entries
 from pdbench.ranking.titles import HASH_LENGTH
 from pdbench.ranking.verdict import verdict
 from pdbench.runtime.entry_names import matching
+from pdbench.stats.comparison import MARKS
 from pdbench.stats.designs import as_design
+from pdbench.stats.metrics import LOWER_IS_BETTER
 from pdbench.store.arrays import complete_folds, predictions
 from pdbench.store.attempts import for_statistics, other_attempts
 from pdbench.store.current import by_name
@@ -25,23 +27,32 @@ from pdbench.store.records import (
     FoldResult,
     TableRecord,
 )
-from pdbench.targets import TARGETS, Target
+from pdbench.targets import Target
 
-LOWER_IS_BETTER = ("brier", "rmse", "mae")
 COSTS = ("fit_seconds", "score_seconds", "parameters", "active_parameters")
 _FACTS = ("plan", "data_hash", "version", "backend", "device", "status", "error", "features", "role")
 COLUMNS = (
     *("dataset", "entry", "model"),
-    *(name for name in stats.COLUMNS if name not in ("entry", "role")),
+    *stats.COLUMNS[1 : stats.COLUMNS.index("role")],
     *COSTS,
     *_FACTS,
     "imported",
+    *stats.COLUMNS[stats.COLUMNS.index("role") + 1 :],
 )
-SORTS = (*stats.METRICS, *(f"recording_{name}" for name in stats.METRICS), *COSTS, "entry")
+BY_RANK = ("score", "auc", "concordance")
+"""The sorts that leave the entries in the order of their ranks."""
+SORTS = (
+    "score",
+    *stats.ALL_METRICS,
+    "within",
+    *(f"recording_{name}" for name in stats.ALL_METRICS),
+    *COSTS,
+    "entry",
+)
 FEATURED = 4
 """How many of the best entries are singled out: a plot of curves can hold no more and stay legible."""
 
-_COUNTS = ("repeats", "permutations", "parameters", "active_parameters")
+_COUNTS = ("repeats", "permutations", "parameters", "active_parameters", "within_subjects")
 
 
 def lower_is_better(metric: str) -> bool:
@@ -82,8 +93,7 @@ class Ranking:
 
     @cached_property
     def target(self) -> Target:
-        classes = next((data.classes for data in self.datasets if data.classes), ())
-        return TARGETS[self.record.data.target](tuple(classes))
+        return next((data for data in self.datasets if data.classes), self.record.data).label_kind
 
     @cached_property
     def stored(self) -> dict[str, tuple[Member, EntryRecord]]:
@@ -147,8 +157,9 @@ class Ranking:
         return replace(self.members[0].cohort, covariates=covariates.loc[:, ~covariates.columns.duplicated()])
 
     @property
-    def has_both_classes(self) -> bool:
-        return self.target.most_folds(self.cohort) > 0
+    def labels_differ(self) -> bool:
+        """Whether there is anything to order. An external test may hold one class."""
+        return self.headline == self.target.scoring.headline
 
     @property
     def headline(self) -> str:
@@ -188,7 +199,7 @@ class Ranking:
     def verdict(self) -> str:
         if not self.voice and any(self.entries[name].role == "candidate" for name in self.failed):
             return "Every model failed, so there is nothing to rank. Next, remove the cause of the failure."
-        return verdict(self.comparison, self.target, self.imported)
+        return verdict(self.comparison, self.target, self.imported, self.record.data.time)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -216,7 +227,7 @@ class Ranking:
         facts = pd.DataFrame([self._facts(name) for name in names])
         scores = self.comparison.table.drop(columns="role")
         table = typed(facts.merge(scores, on="entry", how="left").fillna({"repeats": 0}))
-        if self.sort != "auc":
+        if self.sort not in BY_RANK:
             ascending = self.sort == "entry" or lower_is_better(self.sort)
             table = table.sort_values(self.sort, ascending=ascending, kind="stable")
         return table.sort_values(
@@ -249,11 +260,9 @@ class Ranking:
 
 def typed(table: pd.DataFrame) -> pd.DataFrame:
     """The table with all of `COLUMNS`, each of the same type whichever values are missing."""
-    text = ("dataset", "entry", "model", *_FACTS)
+    text = ("dataset", "entry", "model", "metric", *_FACTS)
     types = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(text, "str") | dict.fromkeys(_COUNTS, "Int64")
-    types |= {
-        name: "boolean" for name in COLUMNS if name.startswith(("beats_", "tied_", "imported", "primary"))
-    }
+    types |= dict.fromkeys((*MARKS, "imported", "primary"), "boolean")
     return table.reindex(columns=list(COLUMNS)).astype(types)
 
 

@@ -8,8 +8,10 @@ from pdbench.store.records import DataRecord
 HASH_LENGTH = 8
 _DESCRIPTIONS: tuple[Callable[[DataRecord], str], ...] = (
     lambda data: " against ".join(reversed(data.classes)),
+    lambda data: data.quantity,
     lambda data: f"sheet {data.origin.sheet}" if data.origin and data.origin.sheet else "",
     lambda data: counted(len(data.cohort.ids), "subject"),
+    lambda data: counted(len(data.cohort.label), "case"),
     lambda data: listed(data.features, most=1),
     lambda data: listed(data.covariates, most=3) or "no covariates",
     lambda data: counted(data.missing, "missing value"),

@@ -4,13 +4,17 @@ from collections.abc import Collection
 
 import pandas as pd
 
+from pdbench.cohort import Cohort
 from pdbench.errors import counted, listed
+from pdbench.output.sheet import metric_name
 from pdbench.ranking.advice import next_step
 from pdbench.ranking.findings import Findings, Row, count, is_clear_finding
-from pdbench.stats import Comparison
-from pdbench.targets import Binary, Target
+from pdbench.ranking.further import against_constant, within_people
+from pdbench.ranking.wording import score, share, span
+from pdbench.stats import TIME, Comparison
+from pdbench.targets import TARGETS, Target
 
-_POOLED = "the AUC is pooled over leave-one-subject-out fits, which biases it down"
+_POOLED = "the {} is pooled over leave-one-subject-out fits, which biases it down"
 _OBJECTIONS = {
     "one repeat": "one repeat on so few subjects is too noisy to name a winner",
     "one pass": "one pass over so few subjects is too noisy to name a winner",
@@ -18,11 +22,16 @@ _OBJECTIONS = {
 }
 
 
-def verdict(comparison: Comparison, target: Target | None = None, imported: Collection[str] = ()) -> str:
-    """Describe a ranked table. `target` names the classes, and `imported` the entries that were fitted elsewhere."""
+def verdict(
+    comparison: Comparison, target: Target | None = None, imported: Collection[str] = (), time: str = ""
+) -> str:
+    """Describe a ranked table.
+
+    `target` names the classes, `imported` the entries that were fitted elsewhere, and `time` the covariate of time.
+    """
     if comparison.table.empty:
         return "No model has finished. There is nothing to rank."
-    findings = Findings(comparison, target or Binary())
+    findings = Findings(comparison, target or _unnamed(comparison.cohort), time)
     groups = _clauses(findings)
     if imported:
         whose = listed(sorted(imported), most=3)
@@ -36,66 +45,61 @@ def verdict(comparison: Comparison, target: Target | None = None, imported: Coll
     return " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences)
 
 
+def _unnamed(cohort: Cohort) -> Target:
+    """Of classes that have only numbers."""
+    target = TARGETS[cohort.target]
+    if target.has_threshold or cohort.label.dtype.kind == "f":
+        return target()
+    return target(tuple(f"class {label}" for label in range(cohort.label.max() + 1)))
+
+
 def _clauses(findings: Findings) -> list[list[str]]:
     """The clauses of each sentence."""
     comparison, voice, covariates = findings.comparison, findings.voice, findings.covariates
-    if findings.candidates and not min(comparison.class_sizes):
-        return _one_class(findings)
-    pooled = [_POOLED] if comparison.design.pools_fits else []
+    if findings.candidates and not findings.labels_differ:
+        return _one_label(findings)
+    pooled = [_POOLED.format(findings.target.concordance_name)] if comparison.design.pools_fits else []
     if not voice:
-        why = "no test fold holds both classes" if findings.candidates else "only baselines have been scored"
-        alone = [f"{_covariates_alone(findings)} score {_auc(covariates)}", *pooled] if covariates else []
+        why = (
+            f"no test fold holds {findings.target.fold_needs}"
+            if findings.candidates
+            else "only baselines have been scored"
+        )
+        alone = (
+            [f"{_covariates_alone(findings)} score {score(findings, covariates)}", *pooled]
+            if covariates
+            else []
+        )
         return [[why], alone, ["there is nothing to rank"]]
     first = f"on {findings.subjects:,} {'' if comparison.design.cross_validated else 'external '}subjects, "
     if (primary := findings.primary) and findings.tried > 1:
         finding = [
             [first + _primary(findings, primary)],
-            [f"it scores {_auc(primary)}", _calls(findings, primary)],
+            [f"it scores {score(findings, primary)}", _calls(findings, primary)],
         ]
         finding.append(_beside_primary(findings, primary))
     else:
         finding = [[first + _against_chance(findings)], [_top(findings), _calls(findings, voice[0])]]
+    finding += [against_constant(findings), within_people(findings)]
     doubts = _against_leader(findings)
     if comparison.objection and findings.tried > 1:
         doubts.append(_OBJECTIONS[comparison.objection])
     if covariates and findings.confounded:
-        how = "as well as" if covariates["auc"] >= voice[0]["auc"] else "about as well as"
-        suffice = f"{_covariates_alone(findings)}, with {_auc(covariates)}, do {how} the voice"
+        how = "as well as" if covariates["concordance"] >= voice[0]["concordance"] else "about as well as"
+        suffice = f"{_covariates_alone(findings)}, with {score(findings, covariates)}, do {how} the voice"
         return [[f"{suffice}: no model is shown to beat them"], *finding, doubts + pooled]
     if covariates:
         doubts.append(_against_covariates(findings, covariates))
     return [*finding, doubts + pooled]
 
 
-def _span(row: Row, metric: str) -> str:
-    return f"{row[metric]:.2f} (95% interval {row[f'{metric}_low']:.2f} to {row[f'{metric}_high']:.2f})"
-
-
-def _auc(row: Row) -> str:
-    return f"AUC {_span(row, 'auc')}"
-
-
-def _percent(share: float) -> str:
-    """Rounded as the table rounds it."""
-    return f"{float(f'{share:.2f}'):.0%}"
-
-
-def _share(number: int, total: int, singular: str, plural: str) -> str:
-    """Say how many of several models something holds for, given the verb's two forms."""
-    if number == total:
-        return f"both models {plural}" if total == 2 else f"all {total} models {plural}"
-    if number == 0:
-        return f"neither model {singular}" if total == 2 else f"none of the {total} models {singular}"
-    return f"{number} of the {total} models {singular if number == 1 else plural}"
-
-
 def _claim(findings: Findings, row: Row, who: str) -> str:
     """What the test against chance shows of one model. The interval is two-sided, and so stricter than the test."""
     if is_clear_finding(row):
-        return f"{who} tells {findings.classes} better than chance"
+        return f"{who} {findings.target.ability()} better than chance"
     if row["beats_chance"] is True:
         return (
-            f"there is weak evidence that {who} tells {findings.classes}: it passes the one-sided test against "
+            f"there is weak evidence that {who} {findings.target.ability()}: it passes the one-sided test against "
             f"chance (p = {row['p_chance']:.3f}), but its interval still includes 0.5"
         )
     return f"{who} cannot be told from chance"
@@ -109,11 +113,14 @@ def _against_chance(findings: Findings) -> str:
     clear = sum(map(is_clear_finding, voice))
     if not is_clear_finding(voice[0]) and voice[0]["beats_chance"] is True:
         return _claim(findings, voice[0], f"the best of {len(voice)} models")
-    verbs = (f"tells {findings.classes} better than", f"tell {findings.classes} better than")
+    verbs = (
+        f"{findings.target.ability()} better than",
+        f"{findings.target.ability(plural=True)} better than",
+    )
     if not clear:
         verbs = ("can be told from", "can be told from")
     allowed = f"their number and for {tried}" if others else "their number"
-    return f"{_share(clear, len(voice), *verbs)} chance, allowing for {allowed}"
+    return f"{share(clear, len(voice), *verbs)} chance, allowing for {allowed}"
 
 
 def _primary(findings: Findings, primary: Row) -> str:
@@ -135,12 +142,12 @@ def _beside_primary(findings: Findings, primary: Row) -> list[str]:
 
 def _top(findings: Findings) -> str:
     leader, winner = findings.voice[0], findings.comparison.winner
-    text = f"it scores {_auc(leader)}"
+    text = f"it scores {score(findings, leader)}"
     if len(findings.voice) > 1:
         text = (
-            f"the highest is {winner.name}, with {_auc(leader)}"
+            f"the highest is {winner.name}, with {score(findings, leader)}"
             if winner
-            else f"the highest AUC is {_span(leader, 'auc')}"
+            else f"the highest {findings.target.concordance_name} is {span(leader, 'concordance')}"
         )
     if winner and findings.tried > 1:
         text += f", or {winner.corrected_auc:.2f} once corrected for having been picked"
@@ -150,15 +157,8 @@ def _top(findings: Findings) -> str:
 
 
 def _calls(findings: Findings, row: Row) -> str:
-    target, is_named = (
-        findings.target,
-        findings.comparison.winner or row["primary"] or len(findings.voice) == 1,
-    )
-    whose = "it" if is_named else "that model"
-    return (
-        f"{whose} is right for {_percent(row['sensitivity'])} of {target.plural(1)} (sensitivity) and "
-        f"{_percent(row['specificity'])} of {target.plural(0)} (specificity)"
-    )
+    is_named = findings.comparison.winner or row["primary"] or len(findings.voice) == 1
+    return f"{'it' if is_named else 'that model'} {findings.target.performance(row, findings.unit)}"
 
 
 def _against_leader(findings: Findings) -> list[str]:
@@ -177,30 +177,33 @@ def _against_leader(findings: Findings) -> list[str]:
 
 
 def _covariates_alone(findings: Findings) -> str:
-    names = findings.comparison.covariates
+    is_time = findings.covariates and findings.covariates["entry"] == TIME
+    names = (findings.time,) if is_time else findings.comparison.covariates
     return "the covariates alone" + (f" ({listed(names, most=4)})" if names else "")
 
 
 def _against_covariates(findings: Findings, covariates: Row) -> str:
     better = count(findings.voice, "beats_covariates")
-    them = f"{_covariates_alone(findings)}, at AUC {covariates['auc']:.2f}"
+    them = f"{_covariates_alone(findings)}, at {findings.target.concordance_name} {covariates['concordance']:.2f}"
     if len(findings.voice) == 1:
         return f"it {'beats' if better else 'is not shown to beat'} {them}"
     verbs = ("beats", "beat") if better else ("is shown to beat",) * 2
-    return f"{_share(better, len(findings.voice), *verbs)} {them}"
+    return f"{share(better, len(findings.voice), *verbs)} {them}"
 
 
-def _one_class(findings: Findings) -> list[list[str]]:
-    top, label = findings.candidates[0], int(findings.comparison.class_sizes[1] > 0)
-    who = findings.target.plural(label)
-    metric, other = ("sensitivity", "specificity") if label else ("specificity", "sensitivity")
-    whose = f"the highest {metric}" if len(findings.candidates) > 1 else f"the {metric} of {top['entry']}"
-    score = f"{whose} is {_span(top, metric)}"
+def _one_label(findings: Findings) -> list[list[str]]:
+    top, cohort = findings.candidates[0], findings.comparison.cohort
+    metric = metric_name(top["metric"])
+    whose = f"the best {metric}" if len(findings.candidates) > 1 else f"the {metric} of {top['entry']}"
+    figure = f"{whose} is {span(top, 'score')}"
     for majority in findings.with_role("chance")[:1]:
-        if majority[metric] >= top[metric] - 1e-12:
-            score += f", no better than the majority baseline's {majority[metric]:.2f}"
+        if findings.rows.index(majority) < findings.rows.index(top):
+            figure += f", no better than the majority baseline's {majority['score']:.2f}"
     return [
-        [f"the test cohort holds only {who} ({findings.subjects:,}), so there is no AUC and no {other}"],
-        [score],
-        [f"giving everyone the same answer can score 1.00, so this does not show that {who} are told apart"],
+        [findings.target.without_pairs(cohort)],
+        [figure],
+        [
+            "giving everyone the same answer can score perfectly, so this does not show that a model "
+            f"{findings.target.ability()}"
+        ],
     ]

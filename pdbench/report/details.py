@@ -109,7 +109,7 @@ def _subgroups(ranking: Ranking) -> Detail:
     table = stats.subgroup_scores(ranking.cohort, ranking.predictions, ranking.design)
     leader = (ranking.voice or list(ranking.scores.index))[0]
     shown = table[table["entry"] == leader]
-    metrics = ("auc", "sensitivity", "specificity") if ranking.has_both_classes else (ranking.headline,)
+    metrics = ("auc", "sensitivity", "specificity") if ranking.labels_differ else (ranking.headline,)
     columns = [
         _names(
             "Group",
@@ -125,7 +125,7 @@ def _subgroups(ranking: Ranking) -> Detail:
 
 
 def _calibration(ranking: Ranking, most: int | None) -> Detail:
-    names = ranking.voice[:most] if ranking.has_both_classes else []
+    names = ranking.voice[:most] if ranking.labels_differ else []
     rows = [
         {"entry": name, **stats.calibration_scores(ranking.cohort, ranking.predictions[name])}
         for name in names

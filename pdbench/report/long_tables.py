@@ -7,7 +7,7 @@ import pandas as pd
 
 from pdbench.ranking.table import Ranking
 from pdbench.ranking.titles import HASH_LENGTH
-from pdbench.stats.subjects import per_subject
+from pdbench.stats.means import per_case
 
 RECORDING_COLUMNS = ["dataset", "entry", "repeat", "fold", "row", "subject", "label", "probability"]
 
@@ -39,7 +39,7 @@ def subject_predictions(ranking: Ranking) -> pd.DataFrame:
     """A row per entry, repeat and subject: what the headline figures are computed from."""
 
     def values(name: str) -> dict[str, np.ndarray]:
-        probability, fold, called = per_subject(ranking.cohort, ranking.predictions[name])
+        probability, fold, called = per_case(ranking.cohort, ranking.predictions[name])
         return {"fold": fold, "probability": probability, "predicted": called.astype(int)}
 
     units = pd.DataFrame({"subject": ranking.subjects, "label": ranking.cohort.label})

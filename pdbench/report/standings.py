@@ -33,7 +33,7 @@ def standings(ranking: Ranking, metrics: Sequence[str] = _BESIDE_AUC) -> Sheet:
 
 
 def cohort_line(ranking: Ranking) -> str:
-    classes = ", ".join(ranking.target.class_counts(ranking.cohort))
+    classes = ", ".join(ranking.target.composition(ranking.cohort))
     *fewer, most = sorted({len(data.rows) for data in ranking.datasets})
     recordings = (f"{fewer[0]:,} to " if fewer else "") + counted(most, "recording")
     parts = [f"{counted(len(ranking.subjects), 'subject')} ({classes})", recordings]
@@ -51,7 +51,7 @@ def _columns(ranking: Ranking, table: pd.DataFrame, metrics: Sequence[str]) -> l
         Column("95% interval", intervals(table, first), short="95%\ninterval"),
     ]
     columns += [column for column in _findings(ranking, table) if any(column.cells)]
-    beside = [*(metrics if ranking.has_both_classes else ()), "recording_accuracy", ranking.sort]
+    beside = [*(metrics if ranking.labels_differ else ()), "recording_accuracy", ranking.sort]
     columns += [
         replace(score_column(table, name), optional=name in _OPTIONAL and name != ranking.sort)
         for name in dict.fromkeys(beside)

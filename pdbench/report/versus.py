@@ -105,7 +105,7 @@ def versus_sheets(table: pd.DataFrame) -> list[Sheet]:
 
 def differences(ranking: Ranking) -> tuple[pd.DataFrame, Sheet]:
     """Every entry less the primary one, or else less the leader."""
-    if not (ranking.voice and ranking.has_both_classes):
+    if not (ranking.voice and ranking.labels_differ):
         return pd.DataFrame(), Sheet()
     reference = ranking.primary or ranking.voice[0]
     ranked = {name: ranking.predictions[name] for name in ranking.scores.index}

@@ -9,18 +9,21 @@ from pdbench.stats.confounds import covariates_by_class, subgroup_scores
 from pdbench.stats.curves import confusion, precision_recall_curve, roc_curve
 from pdbench.stats.designs import Design
 from pdbench.stats.differences import Difference, difference, differences
+from pdbench.stats.means import subject_means
 from pdbench.stats.metrics import METRICS, scores
 from pdbench.stats.mistakes import subject_mistakes
 from pdbench.stats.predictions import Predictions
-from pdbench.stats.roles import COVARIATES, MAJORITY, Role
-from pdbench.stats.subjects import subject_means
+from pdbench.stats.roles import COVARIATES, MAJORITY, TIME, Role
+from pdbench.stats.scoring import ALL_METRICS
 from pdbench.stats.winner import Attempt, Winner
 
 __all__ = [
+    "ALL_METRICS",
     "COLUMNS",
     "COVARIATES",
     "MAJORITY",
     "METRICS",
+    "TIME",
     "AcrossDatasets",
     "Attempt",
     "Cohort",

@@ -7,9 +7,10 @@ that is far ahead. If several entries are close to the top it is their average, 
 
 import numpy as np
 
+from pdbench.stats.estimates import fixed_error
 from pdbench.stats.maximum import descending, normal_draws, step_down, upper_tail
-from pdbench.stats.pairs import fixed_error, paired
-from pdbench.stats.subjects import Panel
+from pdbench.stats.pairs import paired
+from pdbench.stats.panel import Panel
 
 _WIDTH = 1.1
 """An entry's weight falls by the factor e for every so many standard errors of a difference. Set by simulation."""

@@ -7,8 +7,8 @@ import pandas as pd
 
 from pdbench.cohort import Cohort
 from pdbench.stats.concordance import ratio
+from pdbench.stats.means import per_case
 from pdbench.stats.predictions import Predictions
-from pdbench.stats.subjects import per_subject
 
 
 def calibration_curve(cohort: Cohort, predictions: Predictions, bins: int | None = None) -> pd.DataFrame:
@@ -17,7 +17,7 @@ def calibration_curve(cohort: Cohort, predictions: Predictions, bins: int | None
     Bins are about equally full, and tied probabilities share one. By default there is one per 10 subjects,
     from 2 to 10. A subject counts once, split between bins if the repeats disagree.
     """
-    probability, _, _ = per_subject(cohort, predictions)
+    probability, _, _ = per_case(cohort, predictions)
     bins = bins or min(max(len(cohort.label) // 10, 2), 10)
     flat = np.sort(probability, axis=None)
     middle = (np.searchsorted(flat, probability) + np.searchsorted(flat, probability, "right")) / 2
@@ -35,7 +35,7 @@ def calibration_scores(cohort: Cohort, predictions: Predictions) -> dict[str, fl
       that, the probabilities are too extreme.
     - `ece`: the mean distance of `calibration_curve` from the diagonal. Noise keeps it above 0.
     """
-    probability, _, _ = per_subject(cohort, predictions)
+    probability, _, _ = per_case(cohort, predictions)
     curve = calibration_curve(cohort, predictions)
     return {
         "observed_expected": float(ratio(cohort.label.mean(), probability.mean())),

@@ -8,6 +8,7 @@ from pdbench.cohort import Cohort
 from pdbench.errors import InputError, listed
 from pdbench.stats.designs import Design
 from pdbench.stats.predictions import Predictions
+from pdbench.stats.scoring import scoring_of
 
 
 def check(cohort: Cohort, entries: Mapping[str, Predictions], design: Design) -> None:
@@ -22,8 +23,8 @@ def check(cohort: Cohort, entries: Mapping[str, Predictions], design: Design) ->
             _check_cohort(scored)
             if not np.array_equal(scored.label, cohort.label):
                 raise InputError(f"entry {name!r} has other subjects or labels than the table's cohort.")
-        subject, one_recording = np.asarray(scored.subject), scored.one_recording
-        if fault := _shape_fault(entry, len(subject)) or _value_fault(entry, subject, one_recording):
+        one_recording = scored.one_recording
+        if fault := _shape_fault(entry, len(scored.subject)) or _value_fault(entry, scored):
             raise InputError(f"entry {name!r} {fault}")
         for repeat, folds in zip(entry.repeats, entry.fold[:, one_recording], strict=True):
             first, shared = first_folds.setdefault(repeat, (name, folds))
@@ -37,23 +38,36 @@ def check(cohort: Cohort, entries: Mapping[str, Predictions], design: Design) ->
 
 
 def _check_cohort(cohort: Cohort) -> None:
-    subject, label = np.asarray(cohort.subject), np.asarray(cohort.label)
-    if label.ndim != 1 or not label.size or label.dtype.kind not in "biufO" or set(label.tolist()) - {0, 1}:
-        raise InputError("the cohort's `label` must hold a 0 (control) or a 1 (patient) for each subject.")
-    if subject.ndim != 1 or not subject.size or subject.dtype.kind not in "iu":
+    label, unit = np.asarray(cohort.label), "case" if cohort.has_cases else "subject"
+    is_vector = label.ndim == 1 and label.size and label.dtype.kind in "biufO"
+    if wanted := scoring_of(cohort).label_fault(label if is_vector else np.array([None])):
         raise InputError(
-            "the cohort's `subject` must hold a whole number for each recording: the position of its subject "
-            "in `label`. pandas.factorize makes those from ids."
+            f"the cohort's `label` must hold {wanted} for each {unit}. For another kind of label, set `target`."
         )
-    if subject.min() < 0 or subject.max() != len(label) - 1 or not np.bincount(subject.astype(int)).all():
+    for field, position in (("subject", cohort.subject), ("cases", cohort.case)):
+        position = np.asarray(position)
+        if (
+            position.shape != (np.size(cohort.subject),)
+            or not position.size
+            or position.dtype.kind not in "iu"
+        ):
+            raise InputError(
+                f"the cohort's `{field}` must hold a whole number for each recording, which is a position from 0. "
+                "Cohort.of makes those from ids."
+            )
+    case = np.asarray(cohort.case)
+    if case.min() < 0 or case.max() != len(label) - 1 or not np.bincount(case.astype(int)).all():
         raise InputError(
-            f"the cohort has {len(label)} labels, so its `subject` must hold each number from 0 to "
-            f"{len(label) - 1}, and no other. Give one label for each subject, not for each recording."
+            f"the cohort has {len(label)} labels, so its `{'cases' if cohort.has_cases else unit}` must hold each "
+            f"number from 0 to {len(label) - 1}, and no other. Give one label for each {unit}, not for each recording."
         )
+    steps = np.diff(cohort.case_subject, prepend=-1)
+    if not np.isin(steps, (0, 1)).all() or (cohort.case_subject[case] != cohort.subject).any():
+        raise InputError("each case must have one subject, and lie in their order. Cohort.of sees to that.")
     if cohort.covariates.shape[1] and len(cohort.covariates) != len(label):
         raise InputError(
             f"the cohort's `covariates` have {len(cohort.covariates)} rows. Give one for each of the "
-            f"{len(label)} subjects."
+            f"{len(label)} {unit}s."
         )
 
 
@@ -65,7 +79,7 @@ def _shape_fault(entry: Predictions, recordings: int) -> str | None:
         values = getattr(entry, field)
         if not isinstance(values, np.ndarray) or (field != "fold" and values.dtype.kind not in "biuf"):
             return f"must give `{field}` as a NumPy array of numbers."
-        if values.shape != shape:
+        if (values.shape[:2] if field == "probability" else values.shape) != shape:
             return (
                 f"has `{field}` of shape {values.shape}. It must be {shape}: a row for each repeat and a "
                 "column for each recording."
@@ -73,15 +87,10 @@ def _shape_fault(entry: Predictions, recordings: int) -> str | None:
     return None
 
 
-def _value_fault(entry: Predictions, subject: np.ndarray, one_recording: np.ndarray) -> str | None:
-    low, high = entry.probability.min(), entry.probability.max()
-    if np.isnan(low):
-        return "has probabilities that are not numbers. Give one for every recording in every repeat."
-    if low < 0 or high > 1:
-        return (
-            f"has probabilities from {low:g} to {high:g}, and they must be between 0 and 1. If these are "
-            "logits, convert them with scipy.special.expit."
-        )
+def _value_fault(entry: Predictions, cohort: Cohort) -> str | None:
+    subject, one_recording = np.asarray(cohort.subject), cohort.one_recording
+    if fault := scoring_of(cohort).prediction_fault(entry.probability, np.asarray(cohort.label)):
+        return fault
     if not np.isfinite(entry.threshold).all():
         return "has thresholds that are not numbers. Give one for every recording, such as 0.5."
     if entry.fold.dtype.kind == "f" and np.isnan(entry.fold).any():

@@ -8,16 +8,18 @@ import pandas as pd
 
 from pdbench.cohort import Cohort
 from pdbench.stats.checks import check
-from pdbench.stats.concordance import aucs
 from pdbench.stats.designs import Design, as_design
-from pdbench.stats.intervals import estimates
-from pdbench.stats.metrics import ESTIMATES, METRICS, row_scores
+from pdbench.stats.estimates import estimates
+from pdbench.stats.metrics import ESTIMATES, LOWER_IS_BETTER, METRICS, with_ends
+from pdbench.stats.panel import Panel, comparable
 from pdbench.stats.permutations import corrected_p, permutation_p
 from pdbench.stats.predictions import Predictions
+from pdbench.stats.scoring import ALL_METRICS
 from pdbench.stats.significance import ALPHA, p_values, strongest
-from pdbench.stats.subjects import Panel, comparable
+from pdbench.stats.subject_tests import against_constant, within_subjects
 from pdbench.stats.winner import Attempt, Objection, Winner, corrected_auc, objection
 
+_FURTHER_METRICS = tuple(name for name in ALL_METRICS if name not in METRICS)
 COLUMNS = (
     "entry",
     "repeats",
@@ -35,7 +37,26 @@ COLUMNS = (
     "permutations",
     "primary",
     "role",
+    "metric",
+    *with_ends(("score", *_FURTHER_METRICS)),
+    *(f"recording_{name}" for name in _FURTHER_METRICS),
+    "p_constant",
+    "beats_constant",
+    *with_ends(("within",)),
+    "within_subjects",
+    "p_within",
+    "within_beats_chance",
+    "p_tracks",
+    "tracks",
 )
+_TESTS = {
+    "beats_covariates": "p_covariates",
+    "beats_constant": "p_constant",
+    "within_beats_chance": "p_within",
+    "tracks": "p_tracks",
+}
+MARKS = ("beats_chance", "tied_with_best", *_TESTS)
+"""The columns that say yes or no, or nothing where there is no test."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +68,7 @@ class Comparison:
     winner: Winner | None
     """None where no winner may be named."""
     design: Design
-    class_sizes: tuple[int, int] = (0, 0)
-    """How many subjects have the label 0, and how many 1."""
+    cohort: Cohort
     objection: Objection | None = None
     """Why there is no winner, if there is a leader."""
     covariates: tuple[str, ...] = ()
@@ -94,7 +114,7 @@ def compare(
     """
     design = as_design(design)
     if not entries:
-        return Comparison(pd.DataFrame(columns=list(COLUMNS)), None, design)
+        return Comparison(pd.DataFrame(columns=list(COLUMNS)), None, design, cohort)
     check(cohort, entries, design)
     panel = Panel.of(cohort, entries, design)
     columns = estimates(panel)
@@ -102,19 +122,28 @@ def compare(
     leader = next((int(index) for index in order if panel.candidates[index]), None)
     columns |= p_values(panel, leader, others, runs)
     columns |= _recording_scores(cohort, entries, panel) | _permutation_tests(entries, panel, len(others))
-    columns["auc_pooled"] = panel.mean(aucs(panel.label, panel.probability))
+    columns |= within_subjects(panel, len(others), runs) | against_constant(panel, len(others), runs)
+    if "auc" in columns:
+        columns["auc_pooled"] = panel.mean(panel.scoring.concordance(panel.cohort, panel.probability))
+    metric = panel.scoring.ranked_by(panel.cohort)
+    columns |= {f"score{end}": columns[metric + end] for end in ("", "_low", "_high")}
+    columns = dict.fromkeys(COLUMNS, np.full(len(panel.names), np.nan)) | columns
 
     # The majority baseline is chance itself, so it takes no test.
     is_chance = panel.has_role("chance") & ~np.isnan(panel.auc)
     marks = {
         "beats_chance": _significant(np.where(is_chance, 1, columns["p_chance"])),
         "tied_with_best": ~_significant(columns["p_best"]),
-        "beats_covariates": _significant(columns["p_covariates"]),
+        **{mark: _significant(columns[p]) for mark, p in _TESTS.items()},
     }
-    table = pd.DataFrame({"entry": list(panel.names), "repeats": panel.repeats, **columns, **marks})
-    table["primary"] = [entries[name].primary for name in panel.names]
-    table["role"] = panel.roles
-    table = table[list(COLUMNS)].iloc[order].reset_index(drop=True)
+    facts = {
+        "entry": list(panel.names),
+        "repeats": panel.repeats,
+        "role": list(panel.roles),
+        "metric": metric,
+    }
+    primary = [entries[name].primary for name in panel.names]
+    table = pd.DataFrame({**columns, **marks, **facts, "primary": primary}).iloc[order].reset_index(drop=True)
 
     winner, why_not = None, None
     if leader is not None and not (why_not := objection(panel, leader)):
@@ -123,16 +152,17 @@ def compare(
     if (baselines := panel.has_role("covariates")).any():
         described = entries[panel.names[strongest(panel, baselines)]].cohort or cohort
     varying = tuple(str(name) for name, values in described.covariates.items() if values.nunique() > 1)
-    return Comparison(table, winner, design, panel.class_sizes, why_not, varying, len(others))
+    return Comparison(table, winner, design, panel.cohort, why_not, varying, len(others))
 
 
 def ranking(panel: Panel, scores: Mapping[str, np.ndarray]) -> np.ndarray:
-    """The entries' positions, by AUC, or by accuracy on a cohort of one class.
+    """The entries' positions, by concordance, or by another metric if all cases have the same label.
 
-    A tie goes to a baseline, since the other has not beaten it; then to the lower Brier score; then by name.
+    A tie goes to a baseline, since the other has not beaten it; then to the lower loss; then by name.
     """
-    score = panel.auc if min(panel.class_sizes) else scores["accuracy"].round(14)
-    return np.lexsort((scores["brier"].round(14), panel.has_role("candidate"), -score))
+    metric = panel.scoring.ranked_by(panel.cohort)
+    score = scores[metric].round(14) * (1 if metric in LOWER_IS_BETTER else -1)
+    return np.lexsort((scores[panel.scoring.loss].round(14), panel.has_role("candidate"), score))
 
 
 def _significant(p: np.ndarray) -> pd.arrays.BooleanArray:
@@ -146,11 +176,17 @@ def _recording_scores(
     rows = []
     for name, role in zip(panel.names, panel.roles, strict=True):
         entry = entries[name]
-        label = panel.label[(entry.cohort or cohort).subject]
-        probability = np.asarray(entry.probability, dtype=float)
-        auc = aucs(label, *comparable(panel.design, probability, entry.fold, role == "chance"))
-        rows.append({"auc": auc} | row_scores(label, probability, probability > entry.threshold))
-    return {f"recording_{name}": panel.mean(np.concatenate([row[name] for row in rows])) for name in METRICS}
+        label, prediction = (
+            panel.label[(entry.cohort or cohort).case],
+            np.asarray(entry.probability, dtype=float),
+        )
+        _, fold = comparable(panel.design, prediction, entry.fold)
+        rows.append(panel.scoring.flat_scores(label, prediction, entry.threshold, fold))
+        if role == "chance":
+            rows[-1] |= dict.fromkeys(panel.scoring.undefined_for_constants, np.full(len(prediction), np.nan))
+            if panel.design.pools_fits:  # see `comparable`
+                rows[-1][panel.scoring.headline] = 0 * rows[-1][panel.scoring.headline] + 0.5
+    return {f"recording_{name}": panel.mean(np.concatenate([row[name] for row in rows])) for name in rows[0]}
 
 
 def _permutation_tests(
@@ -160,7 +196,10 @@ def _permutation_tests(
     permuted = [np.asarray(entries[name].permuted_aucs, dtype=float) for name in panel.names]
     first = np.lexsort((panel.repeat, panel.entry))[np.cumsum(panel.repeats) - panel.repeats]
     # Scored just as the refits were: pooled under leave-one-subject-out, the majority baseline included.
-    real = aucs(panel.label, *comparable(panel.design, panel.probability[first], panel.fold[first]))
+    real = np.full(len(first), np.nan)
+    if any(map(len, permuted)):
+        scored = comparable(panel.design, panel.probability[first], panel.fold[first])
+        real = panel.scoring.concordance(panel.cohort, *scored)
     p = np.array(list(map(permutation_p, real, permuted)))
     family = np.flatnonzero(panel.candidates)
     p[family] = corrected_p(real[family], [permuted[entry] for entry in family], others)

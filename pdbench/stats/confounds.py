@@ -10,10 +10,10 @@ import pandas as pd
 
 from pdbench.cohort import Cohort
 from pdbench.stats.designs import Design
-from pdbench.stats.intervals import estimates
+from pdbench.stats.estimates import estimates
 from pdbench.stats.metrics import ESTIMATES
+from pdbench.stats.panel import Panel
 from pdbench.stats.predictions import Predictions
-from pdbench.stats.subjects import Panel
 
 AGE_BANDS = {"under 50": 50, "50 to 59": 60, "60 to 69": 70, "70 and over": math.inf}
 MISSING = "(missing)"

@@ -5,9 +5,10 @@ import pandas as pd
 
 from pdbench.cohort import Cohort
 from pdbench.stats.designs import Design, as_design
+from pdbench.stats.means import per_case
 from pdbench.stats.metrics import counts
+from pdbench.stats.panel import comparable
 from pdbench.stats.predictions import Predictions
-from pdbench.stats.subjects import comparable, per_subject
 
 
 def roc_curve(cohort: Cohort, predictions: Predictions, design: Design | str) -> pd.DataFrame:
@@ -15,7 +16,7 @@ def roc_curve(cohort: Cohort, predictions: Predictions, design: Design | str) ->
 
     This is the mean of the folds' curves, each weighted by its pairs, so its area is the table's AUC.
     """
-    probability, fold, _ = per_subject(cohort, predictions)
+    probability, fold, _ = per_case(cohort, predictions)
     score, within = comparable(as_design(design), probability, fold)
     curves, weights = [], []
     for row, folds in zip(score, np.zeros_like(fold) if within is None else within, strict=True):
@@ -46,7 +47,7 @@ def precision_recall_curve(cohort: Cohort, predictions: Predictions, design: Des
 
 def confusion(cohort: Cohort, predictions: Predictions) -> np.ndarray:
     """Subjects as [[TN, FP], [FN, TP]], averaged over repeats, so not always whole."""
-    _, _, called = per_subject(cohort, predictions)
+    _, _, called = per_case(cohort, predictions)
     return np.mean(counts(cohort.label, called), axis=-1).reshape(2, 2)
 
 

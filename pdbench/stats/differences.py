@@ -12,8 +12,8 @@ from pdbench.stats.checks import check
 from pdbench.stats.designs import Design, as_design
 from pdbench.stats.maximum import upper_tail
 from pdbench.stats.pairs import paired
+from pdbench.stats.panel import Panel
 from pdbench.stats.predictions import Predictions
-from pdbench.stats.subjects import Panel
 
 _Z = 1.959963984540054
 """Unrounded, so that the interval and the p-value agree."""

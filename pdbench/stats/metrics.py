@@ -1,4 +1,4 @@
-"""The scores of a set of predictions. An undefined score is NaN."""
+"""The scores of predictions of two classes. An undefined score is NaN."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,8 +20,16 @@ METRICS = (
     "rmse",
     "mae",
 )
-ESTIMATES = tuple(f"{name}{end}" for name in METRICS for end in ("", "_low", "_high"))
-"""Each metric, and the ends of its interval."""
+"""Those of two classes."""
+LOWER_IS_BETTER = ("brier", "rmse", "mae")
+
+
+def with_ends(names: tuple[str, ...]) -> tuple[str, ...]:
+    """Each name, and those of the ends of its interval."""
+    return tuple(f"{name}{end}" for name in names for end in ("", "_low", "_high"))
+
+
+ESTIMATES = with_ends(METRICS)
 
 
 def scores(label: ArrayLike, probability: ArrayLike, threshold: ArrayLike = 0.5) -> dict[str, float]:

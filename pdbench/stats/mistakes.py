@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pdbench.cohort import Cohort
+from pdbench.stats.means import per_case
 from pdbench.stats.predictions import Predictions
-from pdbench.stats.subjects import per_subject
 
 
 def subject_mistakes(cohort: Cohort, entries: Mapping[str, Predictions]) -> pd.DataFrame:
@@ -19,7 +19,7 @@ def subject_mistakes(cohort: Cohort, entries: Mapping[str, Predictions]) -> pd.D
     """
     columns = ["subject", "label", "probability", "wrong_share", "entries_wrong", "always_wrong"]
     candidates = [entry for name, entry in sorted(entries.items()) if entry.role_as(name) == "candidate"]
-    scored = [per_subject(cohort, entry) for entry in candidates]
+    scored = [per_case(cohort, entry) for entry in candidates]
     if not scored:
         return pd.DataFrame(columns=columns)
     probability = np.mean([values.mean(0) for values, _, _ in scored], axis=0)

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pdbench.stats.concordance import ratio
-from pdbench.stats.intervals import allowance, auc_variance
-from pdbench.stats.subjects import Panel
+from pdbench.stats.estimates import concordance_allowance, dispersion, fixed_error
+from pdbench.stats.intervals import auc_variance
+from pdbench.stats.panel import Panel
 
 # These, and the constants of `_scale`, were set by simulation.
 _LEAST_ALLOWANCE = 1.3
@@ -39,7 +40,7 @@ def paired(panel: Panel, other: int) -> Paired:
     other_rows = np.flatnonzero(panel.entry == other)
     same_repeat = panel.repeat[:, None] == panel.repeat[other_rows]
     shared, matching_rows = same_repeat.any(-1), other_rows[same_repeat.argmax(-1)]
-    c = np.maximum(allowance(panel, np.bincount(panel.entry, shared)), _LEAST_ALLOWANCE)
+    c = np.maximum(concordance_allowance(panel, np.bincount(panel.entry, shared)), _LEAST_ALLOWANCE)
 
     def on_shared_repeats(rows: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         auc, influence = panel.mean(panel.row_auc[rows], shared), panel.mean(panel.influence[rows], shared)
@@ -50,10 +51,12 @@ def paired(panel: Panel, other: int) -> Paired:
     rho = _trust(panel) * np.maximum((_unit(our_influence) * _unit(their_influence)).sum(-1), 0)
     spread = our_scale**2 + their_scale**2 - 2 * rho * our_scale * their_scale
 
+    shown = (dispersion(panel, ours, our_influence) + dispersion(panel, theirs, their_influence)) / 2
+
     def error(theta: np.ndarray) -> np.ndarray:
         # Training adds most variance to a pair that is near chance.
         training = _NEAR_CHANCE * (c - 1) * (1 - rho) / (1 + _evidence(theta, panel) / _FADING)
-        return np.sqrt(spread + training) * fixed_error(theta, panel)
+        return np.sqrt(spread + training * shown) * fixed_error(theta, panel)
 
     # Cross-validation often lands far below 0.5 on a model that knows nothing. Beating that shows nothing.
     our_floor, their_floor = np.maximum(ours, 0.5), np.maximum(theirs, 0.5)
@@ -63,14 +66,8 @@ def paired(panel: Panel, other: int) -> Paired:
 
 def scales(panel: Panel) -> np.ndarray:
     """Per entry: its u, on all its repeats."""
-    c = np.maximum(allowance(panel, panel.repeats), _LEAST_ALLOWANCE)
+    c = np.maximum(concordance_allowance(panel, panel.repeats), _LEAST_ALLOWANCE)
     return _scale(panel, c, panel.auc, panel.mean_influence, panel.mean(panel.row_variance))
-
-
-def fixed_error(theta: np.ndarray, panel: Panel) -> np.ndarray:
-    """√V(θ). A small cohort can be scored perfectly by luck, so θ is kept away from 0 and 1, where V is 0."""
-    margin = 0.5 / (min(panel.class_sizes) + 1)
-    return np.sqrt(auc_variance(np.clip(theta, margin, 1 - margin), *panel.class_sizes))
 
 
 def correlations(influence: np.ndarray, panel: Panel) -> np.ndarray:
@@ -88,14 +85,14 @@ def _scale(
 
     That is so for a model with few distinct outputs, and for a random one, such as a tree, whose repeats are averaged.
     """
-    if not panel.design.pairs_within_folds:
-        return np.sqrt(c)
+    if not panel.design.pairs_within_folds or panel.cohort.has_cases:
+        return np.sqrt(c * dispersion(panel, auc, influence))
     fixed = fixed_error(auc, panel) ** 2
     # With few folds the fits share few subjects, and the influence shows less of the variance.
     shown = c * (influence**2).sum(-1) / fixed * max(4 / max(panel.folds - 1, 1), 1)
     # A model that ties most subjects shows little variance, but other training subjects could have untied them.
     tied = np.maximum(1 - row_variance / fixed, 0)
-    shown += (0.5 + 2 / max(min(panel.class_sizes), 1)) * tied
+    shown += (0.5 + 2 / max(panel.rarer, 1)) * tied
     # A good model can land at chance because its training failed. Its fits then disagree, and their mean varies little.
     failed = 0.4 * (c - 1) * (1 - tied) ** 2 * np.exp(-2 * _evidence(np.maximum(auc, 0.5), panel))
     return np.sqrt(np.minimum(shown, c) + failed)
@@ -113,5 +110,4 @@ def _unit(influence: np.ndarray) -> np.ndarray:
 
 def _trust(panel: Panel) -> float:
     """The discount on a correlation, since the luck of two entries' training is less alike than their errors."""
-    rarer = min(panel.class_sizes)
-    return rarer / (rarer + 1)
+    return panel.rarer / (panel.rarer + 1)

@@ -17,11 +17,13 @@ class Predictions:
     repeats : tuple of int
         Which repeats these are. Entries of one table have the same folds in the same repeat.
     probability : array of float
-        Of the positive class.
+        Of the positive class. For several classes, a third axis has one for each. For a continuous target,
+        this is the predicted score.
     fold : array of int
         The test fold that held each recording.
     threshold : array of float
-        A probability strictly above this is called positive. It is the same throughout a fold.
+        A probability strictly above this is called positive. It is the same throughout a fold. Only two
+        classes use it.
     permuted_aucs : array of float, optional
         The AUC of the first repeat, refitted with the labels shuffled among subjects, for each shuffle.
     role : {"candidate", "chance", "covariates"}, optional

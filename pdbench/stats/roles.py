@@ -3,11 +3,12 @@
 from typing import Literal
 
 Role = Literal["candidate", "chance", "covariates"]
-"""The chance baseline ignores its input. A covariates baseline sees all that is known but the voice."""
+"""The chance baseline ignores its input. A covariates baseline sees some or all of what is known but the voice."""
 
 MAJORITY = "majority"
 COVARIATES = "covariates"
-_RESERVED: dict[str, Role] = {MAJORITY: "chance", COVARIATES: "covariates"}
+TIME = "time_alone"
+_RESERVED: dict[str, Role] = {MAJORITY: "chance", COVARIATES: "covariates", TIME: "covariates"}
 
 
 def role_of_name(name: str) -> Role:

@@ -6,10 +6,11 @@ import numpy as np
 
 from pdbench.stats.best import against_best
 from pdbench.stats.concordance import ratio
-from pdbench.stats.intervals import allowance, auc_variance
+from pdbench.stats.estimates import concordance_allowance, dispersion
+from pdbench.stats.intervals import auc_variance
 from pdbench.stats.maximum import maximum_test, upper_tail
 from pdbench.stats.pairs import correlations, paired, scales
-from pdbench.stats.subjects import Panel
+from pdbench.stats.panel import Panel
 from pdbench.stats.winner import Attempt
 
 ALPHA = 0.05
@@ -19,14 +20,15 @@ PRIMARY_SHARE = 0.8
 
 def chance_z(panel: Panel) -> np.ndarray:
     """Per entry: its AUC as a standard normal statistic for the test against chance."""
-    c = allowance(panel, panel.repeats)
+    c = concordance_allowance(panel, panel.repeats)
+    most = c * dispersion(panel, panel.auc, panel.mean_influence)
     # An entry that varies much less than c allows, as a forest does, gets part of that back. Set by simulation.
-    factor = np.clip(1.5 * scales(panel) ** 2, 0.75 * c, c)
+    factor = np.clip(1.5 * scales(panel) ** 2, 0.75 * most, most)
     z = (panel.auc - 0.5) / np.sqrt(factor * auc_variance(0.5, *panel.class_sizes))
     return tail_corrected(z, *panel.class_sizes, c) if panel.design.cross_validated else z
 
 
-def tail_corrected(z: np.ndarray, controls: int, patients: int, c: np.ndarray) -> np.ndarray:
+def tail_corrected(z: np.ndarray, controls: float, patients: float, c: np.ndarray) -> np.ndarray:
     """Allow for an AUC being at most 1, which makes a very high z rarer than the normal distribution says.
 
     This is the Cornish-Fisher term for the kurtosis of the Mann-Whitney statistic, with 1/c of the subjects.

@@ -9,7 +9,7 @@ import numpy as np
 
 from pdbench.stats.concordance import ratio
 from pdbench.stats.pairs import paired
-from pdbench.stats.subjects import Panel
+from pdbench.stats.panel import Panel
 
 RESAMPLES = 1000
 SMALL = 50
@@ -47,7 +47,7 @@ def objection(panel: Panel, leader: int) -> Objection | None:
     One repeat, or the one pass of a design that has no repeats, is too noisy on a small cohort. With unequal
     repeats, another entry may lead on those that the two share.
     """
-    if panel.repeats[leader] == 1 and min(panel.class_sizes) < SMALL:
+    if panel.repeats[leader] == 1 and panel.rarer < SMALL:
         return "one repeat" if panel.design.pairs_within_folds else "one pass"
     if np.any(paired(panel, leader).gain[panel.candidates] > 0):
         return "unequal repeats"
@@ -59,12 +59,12 @@ def attempts(panel: Panel) -> list[Attempt]:
     # Resampling overstates the noise where each subject is in few pairs.
     controls, patients = panel.class_sizes
     pairs = np.bincount(panel.entry, panel.placements[1].sum(-1) / 2)
-    sparsity = ratio(controls * patients / (controls + patients), pairs)
+    sparsity = ratio(ratio(controls * patients, controls + patients), pairs)
     influence = panel.mean_influence / np.sqrt(1 + 4 * sparsity)[:, None]
 
-    probability = panel.probability
-    between = panel.mean((probability - panel.mean(probability)[panel.entry]) ** 2).mean(-1)
-    disagreement = ratio(between * panel.repeats, (panel.repeats - 1) * panel.mean(probability.var(-1)))
+    prediction = np.atleast_3d(panel.probability)
+    between = panel.mean((prediction - panel.mean(prediction)[panel.entry]) ** 2).mean((1, 2))
+    disagreement = ratio(between * panel.repeats, (panel.repeats - 1) * panel.mean(prediction.var(1).mean(1)))
     # With more folds, two repeats' training sets overlap more, and show less of what a new one would change.
     instability = (panel.folds - 1) * disagreement
     return [
@@ -97,7 +97,11 @@ def _corrected(tried: Sequence[Attempt], panel: Panel) -> float:
     """
     auc = np.array([attempt.auc for attempt in tried])
     influence = np.array([attempt.influence for attempt in tried]) * np.sqrt(_training_luck(tried, panel))
-    moves = _resamples(*panel.class_sizes) @ influence.T[np.argsort(panel.label, kind="stable")]
+    groups = panel.scoring.groups(panel.cohort)
+    moves = (
+        _resamples(*np.unique(groups, return_counts=True)[1].tolist())
+        @ influence.T[np.argsort(groups, kind="stable")]
+    )
     picked = (auc + _STEP * moves).argmax(-1)
     return float((auc - moves / _STEP)[np.arange(RESAMPLES), picked].mean())
 
@@ -111,8 +115,8 @@ def _training_luck(tried: Sequence[Attempt], panel: Panel) -> float:
 
 
 @lru_cache(maxsize=1)
-def _resamples(controls: int, patients: int) -> np.ndarray:
-    """How much more often than usual each subject is drawn, within classes. Controls come first."""
+def _resamples(*sizes: int) -> np.ndarray:
+    """How much more often than usual each subject is drawn, within groups of these sizes, one after another."""
     rng = np.random.default_rng(0)
-    drawn = np.hstack([rng.multinomial(n, np.full(n, 1 / n), RESAMPLES) for n in (controls, patients)])
+    drawn = np.hstack([rng.multinomial(n, np.full(n, 1 / n), RESAMPLES) for n in sizes])
     return drawn - drawn.mean(0)

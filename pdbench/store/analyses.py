@@ -39,6 +39,8 @@ class Reliance(BaseModel):
 
     None for a feature set, and where no prediction changed.
     """
+    output: int = 0
+    """Which value of the prediction `trend` is about. With several classes, it is the one that rose most."""
 
 
 class ImportanceRecord(Analysis):

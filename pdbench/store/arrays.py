@@ -28,8 +28,9 @@ def predictions(entry: EntryRecord, data: DataRecord, scored: Cohort | None = No
     """The predictions of the entry's complete repeats. `scored` is the data's cohort, if that is at hand."""
     folds = complete_folds(entry, data)
     repeats = tuple(dict.fromkeys(result.repeat for result in folds))
-    probability, threshold = np.full((2, len(repeats), len(data.rows)), np.nan)
-    fold = np.zeros(probability.shape, dtype=int)
+    threshold = np.full((len(repeats), len(data.rows)), np.nan)
+    probability = np.full(threshold.shape + (np.shape(folds[0].probability[0]) if folds else ()), np.nan)
+    fold = np.zeros(threshold.shape, dtype=int)
     for result in folds:
         cells = repeats.index(result.repeat), np.array(result.rows, dtype=int)
         probability[cells], fold[cells], threshold[cells] = result.probability, result.fold, result.threshold

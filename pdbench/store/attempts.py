@@ -8,7 +8,7 @@ import numpy as np
 
 from pdbench import stats
 from pdbench.runtime.hashing import short_hash
-from pdbench.stats.subjects import Panel
+from pdbench.stats.panel import Panel
 from pdbench.stats.winner import attempts as attempts_of
 from pdbench.store import arrays
 from pdbench.store.records import AttemptRecord, EntryRecord, TableRecord

@@ -27,8 +27,8 @@ def same_people(first: DataRecord, second: DataRecord) -> bool:
 def shared_people(first: DataRecord, second: DataRecord) -> int:
     """How many ids both have. It is 0 if labels, sex or age show that those ids are of different people."""
     ids, here, there = np.intersect1d(first.cohort.ids, second.cohort.ids, True, return_indices=True)
-    labels = first.cohort.label[here]
-    if not len(ids) or (labels != second.cohort.label[there]).any():
+    labels = _mean_labels(first)[here]
+    if not len(ids) or first.target != second.target or not np.allclose(labels, _mean_labels(second)[there]):
         return 0
     ours, theirs = _sex_and_age(first), _sex_and_age(second)
     agree = [_agree(ours[fact].iloc[here], theirs[fact].iloc[there]) for fact in ours.keys() & theirs.keys()]
@@ -42,11 +42,16 @@ def shared_people(first: DataRecord, second: DataRecord) -> int:
     return len(ids)
 
 
+def _mean_labels(data: DataRecord) -> np.ndarray:
+    return data.cohort.subject_sums(data.cohort.label) / np.bincount(data.cohort.case_subject)
+
+
 def _sex_and_age(data: DataRecord) -> dict[str, pd.Series]:
     """Each subject's values, from the column with the shortest name: `age` rather than `age at onset`."""
     names = sorted(filter(sex_or_age, data.covariates), key=len, reverse=True)
     covariates = cohort(data).covariates if names else pd.DataFrame()
-    return {sex_or_age(name): covariates[name] for name in names}
+    first_cases = np.unique(data.cohort.case_subject, return_index=True)[1]
+    return {sex_or_age(name): covariates[name].iloc[first_cases] for name in names}
 
 
 def _agree(ours: pd.Series, theirs: pd.Series) -> bool:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 from pdbench.cohort import Cohort
 from pdbench.stats import Role
 from pdbench.store.analyses import Analysis
+from pdbench.targets import TARGETS, Target
 
 Protocol = Literal["claimed", "resampled_first", "rows", "shuffled_labels", "subjects"]
 
@@ -22,8 +23,9 @@ class FoldResult(BaseModel):
     fold: int
     rows: list[int] = []
     """The test recordings, as positions in the table's `DataRecord`."""
-    probability: list[float] = []
-    labels: list[int] | None = None
+    probability: list[float] | list[list[float]] = []
+    """Per test recording: the positive class's, each class's, or for a continuous target the predicted score."""
+    labels: list[int] | list[float] | None = None
     """The test recordings' labels, where an audit or a permutation made them other than the data's."""
     threshold: float = 0.5
     fit_seconds: float = 0.0
@@ -161,7 +163,9 @@ class DataRecord(BaseModel):
     rows: list[int]
     """Per recording: its place in the source table, from 0."""
     subjects: list[str]
-    labels: list[int]
+    labels: list[int] | list[float]
+    cases: list[str] | None = None
+    """Per recording: which of its subject's cases it belongs to."""
     covariates: dict[str, list[float | str | None]] = {}
     missing: int = 0
     notes: list[str] = []
@@ -169,17 +173,30 @@ class DataRecord(BaseModel):
     target: str = "binary"
     classes: list[str] = []
     """The user's name for each label, from 0. Empty for controls and patients."""
+    quantity: str = ""
+    """The user's name for a score."""
+    time: str = ""
+    site: str = ""
+    """The covariates that hold the time and the site, if any do."""
     subset: str = ""
     """The rows that `where` kept, in words."""
     origin: Origin | None = None
 
+    @property
+    def label_kind(self) -> Target:
+        return TARGETS[self.target](tuple(self.classes), self.quantity)
+
     @cached_property
     def cohort(self) -> Cohort:
-        """The subjects and labels, without covariates."""
+        """The subjects, cases and labels, without covariates."""
+        if self.cases is not None:
+            return self.label_kind.cohort(self.subjects, self.labels, self.cases)
         # Format 1 could hold two labels for a subject, and scored them by the first.
         subject, ids = pd.factorize(np.array(self.subjects, dtype=object), sort=True)
         _, first = np.unique(subject, return_index=True)
-        return Cohort(subject, np.array(self.labels, dtype=int)[first], ids=ids)
+        return Cohort(
+            subject, np.array(self.labels, self.label_kind.scoring.dtype)[first], ids=ids, target=self.target
+        )
 
 
 class PlanRecord(BaseModel):

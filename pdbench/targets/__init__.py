@@ -2,7 +2,9 @@
 
 from pdbench.targets.base import Target
 from pdbench.targets.binary import Binary
+from pdbench.targets.continuous import Continuous
+from pdbench.targets.multiclass import Multiclass
 
-TARGETS: dict[str, type[Target]] = {Binary.name: Binary}
+TARGETS: dict[str, type[Target]] = {target.name: target for target in (Binary, Multiclass, Continuous)}
 
-__all__ = ["TARGETS", "Binary", "Target"]
+__all__ = ["TARGETS", "Binary", "Continuous", "Multiclass", "Target"]

@@ -1,13 +1,15 @@
 """What every kind of label must provide."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from pdbench.cohort import Cohort
-from pdbench.errors import counted
+from pdbench.stats.scoring import SCORINGS, Scoring
 
 ThresholdRule = Literal["balanced"] | float
 """The best balanced accuracy, or a wanted sensitivity."""
@@ -15,26 +17,46 @@ ThresholdRule = Literal["balanced"] | float
 
 @dataclass(frozen=True)
 class Target(ABC):
-    """A kind of label: how it is split, predicted, scored and named."""
+    """A kind of label: how it is split, predicted, scored and named.
+
+    A prediction is an array with a value for each row, or for several classes, a row of values.
+    """
 
     classes: tuple[str, ...] = ()
-    """The user's name for each label, from 0. Empty where they gave none."""
+    """The user's name for each label, from 0. Empty where they gave none, and for a score."""
+    quantity: str = ""
+    """The user's name for a score."""
 
     name: ClassVar[str]
-    chance_model: ClassVar[str]
+    chance_model: ClassVar[str] = "majority"
     """The registered model that ignores its input."""
-    covariates_model: ClassVar[str]
-    """The registered model of the baseline that sees the covariates alone."""
-    default_classes: ClassVar[tuple[str, ...]]
-    """A noun for each label, where the user gave no names."""
+    linear_model: ClassVar[str]
+    """The registered model of the baselines that see covariates."""
+    has_threshold: ClassVar[bool] = False
+    concordance_name: ClassVar[str]
+    """As it reads in a sentence."""
+    beside: ClassVar[tuple[str, ...]]
+    """The metrics that a leaderboard shows beside the concordance."""
+    usual_metric: ClassVar[str]
+    """What papers report."""
+    fold_needs: ClassVar[str]
+    """What a fold must hold to be scored, in words."""
+
+    @property
+    def scoring(self) -> Scoring:
+        return SCORINGS[self.name]
+
+    def cohort(self, subjects: ArrayLike, labels: ArrayLike, cases: ArrayLike | None = None) -> Cohort:
+        """From each recording's subject id, label and case id."""
+        return Cohort.of(subjects, np.asarray(labels, dtype=self.scoring.dtype), self.name, cases)
 
     @abstractmethod
     def check(self, labels: np.ndarray) -> None:
         """Raise an InputError if these are no labels of this kind."""
 
     @abstractmethod
-    def strata(self, cohort: Cohort) -> np.ndarray:
-        """For each subject, a number from 0. Folds get equal shares of the subjects of each number."""
+    def strata(self, cohort: Cohort, folds: int = 5) -> np.ndarray:
+        """For each subject, a number from 0. So many folds get equal shares of the subjects of each number."""
 
     @abstractmethod
     def most_folds(self, cohort: Cohort) -> int:
@@ -44,45 +66,72 @@ class Target(ABC):
     def output(self, model: Any, X: Any) -> np.ndarray:
         """A fitted model's prediction for each row. Raises ValueError if it gives no valid one."""
 
+    @property
     @abstractmethod
-    def concordance(
-        self, labels: np.ndarray, prediction: np.ndarray, fold: np.ndarray | None = None
-    ) -> float:
-        """The share of pairs that are in the right order; with `fold`, of pairs from the same fold."""
+    def output_columns(self) -> tuple[str, ...]:
+        """What a table calls each value of a prediction."""
 
     @abstractmethod
     def loss(self, labels: np.ndarray, prediction: np.ndarray) -> float:
-        """A mean error, by which a search decides between candidates of equal concordance."""
+        """A mean error of about 1 at most, by which a search decides between candidates of equal concordance."""
 
-    @abstractmethod
     def threshold(self, rule: ThresholdRule, labels: np.ndarray, prediction: np.ndarray) -> float:
-        """The threshold that meets the rule on these subjects."""
+        """The threshold that meets the rule on these cases. Only a target that `has_threshold` has one."""
+        raise ValueError(f"a {self.name} target has no threshold.")
 
-    @abstractmethod
+    def concordance(self, cohort: Cohort, prediction: np.ndarray, fold: np.ndarray | None = None) -> float:
+        """The share of pairs of different subjects' cases that are in the right order. NaN if there is no pair.
+
+        `prediction` and `fold` are per case. With `fold`, only pairs from the same fold count.
+        """
+        return float(
+            self.scoring.concordance(cohort, prediction[None], None if fold is None else fold[None])[0]
+        )
+
     def scores(self, labels: np.ndarray, prediction: np.ndarray, threshold: float) -> dict[str, float]:
         """Every metric of one set of predictions."""
+        scores = self.scoring.flat_scores(np.asarray(labels, self.scoring.dtype), prediction[None], threshold)
+        return {name: float(values[0]) for name, values in scores.items()}
 
-    @abstractmethod
     def headline(self, cohort: Cohort) -> str:
         """The metric that ranks entries on this cohort."""
+        return self.scoring.ranked_by(cohort)
 
-    def noun(self, label: int) -> str:
-        """The class of one subject: "patient", or "PD"."""
-        return (self.classes or self.default_classes)[label]
+    def as_columns(self, prediction: np.ndarray) -> dict[str, np.ndarray]:
+        """Predictions, with any leading axes unrolled, by `output_columns`."""
+        return dict(zip(self.output_columns, prediction.reshape(-1, len(self.output_columns)).T, strict=True))
 
-    def plural(self, label: int) -> str:
-        """The class's subjects, in a sentence: "patients", or "PD subjects"."""
-        return f"{self.noun(label)} subjects" if self.classes else f"{self.noun(label)}s"
+    def shown_labels(self, labels: ArrayLike) -> np.ndarray:
+        """Labels as a table of predictions gives them."""
+        return np.asarray(labels, dtype=self.scoring.dtype)
 
-    def heading(self, label: int) -> str:
-        """The class's subjects, over a column: "Patients", or "PD"."""
-        return self.noun(label) if self.classes else self.plural(label).capitalize()
+    # The words for it.
 
-    def count(self, subjects: int, label: int) -> str:
-        """So many subjects of a class: "12 patients", or "PD: 12"."""
-        return f"{self.noun(label)}: {subjects:,}" if self.classes else counted(subjects, self.noun(label))
+    @abstractmethod
+    def composition(self, cohort: Cohort) -> list[str]:
+        """What labels the cohort has: ["24 patients", "8 controls"], or ["UPDRS from 7 to 55"]."""
 
-    def class_counts(self, cohort: Cohort) -> list[str]:
-        """The subjects of each class, the highest label first."""
-        sizes = np.bincount(cohort.label, minlength=len(self.default_classes)).tolist()
-        return [self.count(size, label) for label, size in enumerate(sizes)][::-1]
+    @abstractmethod
+    def ability(self, plural: bool = False) -> str:
+        """What a good model does: "tells patients from controls"."""
+
+    @abstractmethod
+    def performance(self, row: Mapping[str, Any], unit: str) -> str:
+        """What follows "it" for a row of a leaderboard: "is right for 80% of ...". `unit` is subjects or cases."""
+
+    @abstractmethod
+    def direction(self, output: int, rises: bool) -> str:
+        """What the prediction leans to when the value at this position rises, or falls."""
+
+    def without_pairs(self, cohort: Cohort) -> str:
+        """A clause that says that all of the test cohort's cases have one label, and what follows from that."""
+        return f"all {cohort.subject_count:,} test subjects have the same label, so there is no {self.concordance_name}"
+
+    @abstractmethod
+    def limit_on_folds(self, cohort: Cohort, name: str) -> str:
+        """A clause that says what limits the number of folds of the dataset with this name."""
+
+
+def percent(share: float) -> str:
+    """Rounded as a table rounds it."""
+    return f"{float(f'{share:.2f}'):.0%}"

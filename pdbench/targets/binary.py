@@ -1,16 +1,17 @@
 """Two classes. A prediction is the probability of the positive one, whose label is 1."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from pdbench import stats
 from pdbench.cohort import Cohort
 from pdbench.errors import InputError
-from pdbench.targets.base import Target, ThresholdRule
+from pdbench.targets.base import ThresholdRule, percent
+from pdbench.targets.classes import Classes
 
 
-class Binary(Target):
+class Binary(Classes):
     """Two classes, ranked by the AUC.
 
     Parameters
@@ -25,35 +26,26 @@ class Binary(Target):
     """
 
     name = "binary"
-    chance_model = "majority"
-    covariates_model = "logistic"
+    has_threshold = True
+    concordance_name = "AUC"
+    beside = ("sensitivity", "specificity", "balanced_accuracy", "accuracy")
+    fold_needs = "both classes"
     default_classes = ("control", "patient")
 
     def check(self, labels: np.ndarray) -> None:
         if (wrong := (labels != 0) & (labels != 1)).any():
             raise InputError(
                 f"`y` holds {labels[wrong].tolist()[0]!r}, and must be 1 for the positive class and 0 for the "
-                "other. pdbench.load makes those from a table's own labels."
+                "other. pdbench.load makes those from a table's own labels. For several classes or a score, "
+                "set `target`."
             )
 
-    def strata(self, cohort: Cohort) -> np.ndarray:
-        return cohort.label
-
-    def most_folds(self, cohort: Cohort) -> int:
-        """The number of subjects in the smaller class, since each fold needs both."""
-        return int(np.bincount(cohort.label, minlength=2).min())
-
     def output(self, model: Any, X: Any) -> np.ndarray:
-        column = list(getattr(model, "classes_", [0, 1])).index(1)
-        probability = np.asarray(model.predict_proba(X), dtype=np.float64)[:, column]
-        if len(probability) != np.shape(X)[0] or not ((probability >= 0) & (probability <= 1)).all():
-            raise ValueError("the model did not give a probability between 0 and 1 for every recording.")
-        return probability
+        return self.probabilities(model, X)[:, 1]
 
-    def concordance(
-        self, labels: np.ndarray, prediction: np.ndarray, fold: np.ndarray | None = None
-    ) -> float:
-        return stats.auc(labels, prediction, fold)
+    @property
+    def output_columns(self) -> tuple[str, ...]:
+        return ("probability",)
 
     def loss(self, labels: np.ndarray, prediction: np.ndarray) -> float:
         """The Brier score."""
@@ -77,11 +69,25 @@ class Binary(Target):
         best = candidates[gain >= gain.max() - 1e-12]
         return float(best[len(best) // 2])
 
-    def scores(self, labels: np.ndarray, prediction: np.ndarray, threshold: float) -> dict[str, float]:
-        return stats.scores(labels, prediction, threshold)
+    def composition(self, cohort: Cohort) -> list[str]:
+        return super().composition(cohort)[::-1]
 
-    def headline(self, cohort: Cohort) -> str:
-        """One class has no AUC."""
-        if self.most_folds(cohort):
-            return "auc"
-        return "sensitivity" if cohort.label.any() else "specificity"
+    def ability(self, plural: bool = False) -> str:
+        positive, negative = map(self.noun if self.classes else self.plural, (1, 0))
+        return f"{'tell' if plural else 'tells'} {positive} from {negative}"
+
+    def performance(self, row: Mapping[str, Any], unit: str) -> str:
+        return (
+            f"is right for {percent(row['sensitivity'])} of {self.plural(1, unit)} (sensitivity) and "
+            f"{percent(row['specificity'])} of {self.plural(0, unit)} (specificity)"
+        )
+
+    def without_pairs(self, cohort: Cohort) -> str:
+        label = int(cohort.label[0])
+        return (
+            f"the test cohort holds only {self.plural(label)} ({cohort.subject_count:,}), so there is no AUC and no "
+            f"{'specificity' if label else 'sensitivity'}"
+        )
+
+    def direction(self, output: int, rises: bool) -> str:
+        return self.noun(int(rises))

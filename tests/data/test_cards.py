@@ -24,7 +24,7 @@ def test_counts_are_the_published_ones(name, shape, patients, controls, publishe
         published(card(name).file)
     data = load(name)
     assert data.X.shape == shape
-    assert np.bincount(data.subject_labels).tolist() == [controls, patients]
+    assert np.bincount(data.cohort.label).tolist() == [controls, patients]
     copies = ["row 138 (PARK-06) and PARK-07"] if name == "naranjo2016" else []
     assert all(copy in note for copy, note in zip(copies, data.notes, strict=True))
     assert json.loads(json.dumps(data.card))["licence"] == "CC BY 4.0"

@@ -69,7 +69,7 @@ def test_every_step_and_model_predicts_alike_in_a_new_process(networks, tmp_path
         path = tmp_path / f"{method.name}.pdbench"
         before = trained(DATA, model, steps, path).predict(NEW).probability
         np.testing.assert_allclose(
-            before, fitted(model, steps).probability(NEW), atol=1e-5, err_msg=method.name
+            before, fitted(model, steps).prediction(NEW), atol=1e-5, err_msg=method.name
         )
         expected[path] = before
     loaded = in_new_process(tmp_path / "new.csv", expected, tmp_path / "home")
@@ -82,7 +82,7 @@ def test_every_step_and_model_predicts_alike_in_a_new_process(networks, tmp_path
 def test_a_model_of_recordings_predicts_alike_in_a_new_process(method, voice_folder, tmp_path):
     data, own = pdbench.load(**voice_folder), {method.name: small(method)}
     model = trained(data, own, output=tmp_path / "model")
-    expected = fitted(own, data=data).probability(data)
+    expected = fitted(own, data=data).prediction(data)
     (after,) = in_new_process(voice_folder["path"], [tmp_path / "model"], tmp_path / "home")
     np.testing.assert_allclose(after, expected, atol=1e-5)
     one = model.predict(f"{voice_folder['path']}/HC/s00_0.wav")
@@ -113,7 +113,7 @@ def test_a_model_of_recordings_predicts_alike_in_a_new_process(method, voice_fol
 def test_other_parameters(model, steps, recipe, tmp_path):
     pipeline = fitted(model, steps, **recipe)
     np.testing.assert_allclose(
-        reopened(pipeline, tmp_path).probability(NEW), pipeline.probability(NEW), atol=1e-6
+        reopened(pipeline, tmp_path).prediction(NEW), pipeline.prediction(NEW), atol=1e-6
     )
 
 
@@ -122,7 +122,7 @@ def test_missing_values(steps, tmp_path):
     rng = np.random.default_rng(0)
     old, new = (replace(own, X=np.where(rng.random(own.X.shape) < 0.1, np.nan, own.X)) for own in (DATA, NEW))
     pipeline = fitted("logistic", steps, old)
-    np.testing.assert_allclose(reopened(pipeline, tmp_path, old).probability(new), pipeline.probability(new))
+    np.testing.assert_allclose(reopened(pipeline, tmp_path, old).prediction(new), pipeline.prediction(new))
 
 
 @pytest.mark.parametrize("name", ["decision_tree", "xgboost"])
@@ -131,7 +131,7 @@ def test_a_value_on_a_split_goes_the_way_its_library_sends_it(name, tmp_path):
     halves = replace(NEW, X=np.round(NEW.X * 2) / 2)
     pipeline = fitted(name, data=whole)
     np.testing.assert_allclose(
-        reopened(pipeline, tmp_path).probability(halves), pipeline.probability(halves), atol=1e-6
+        reopened(pipeline, tmp_path).prediction(halves), pipeline.prediction(halves), atol=1e-6
     )
 
 

@@ -47,7 +47,7 @@ def test_each_protocol_leaks_what_it_says(protocol, copies, speakers):
     assert len(test.y) == (36 if copies else 24)
     assert bool(set(training.X[:, 1]) & set(test.X[:, 1])) == copies
     assert bool(set(training.X[:, 0]) & set(test.X[:, 0])) == speakers
-    true_labels = data.subject_labels[test.X[:, 0].astype(int)]
+    true_labels = data.cohort.label[test.X[:, 0].astype(int)]
     assert np.array_equal(test.y, true_labels) == (protocol != "shuffled_labels")
 
 

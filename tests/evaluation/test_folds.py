@@ -61,7 +61,7 @@ def test_loso_tests_one_subject_of_the_smaller_class_at_a_time():
     assert record.id not in ("loso", planned(data, folds=8)[0].id)
     for fold in folds:
         tested = np.unique(data.subject_index[fold.test])
-        assert np.bincount(data.subject_labels[tested]).tolist() == [1, 3]
+        assert np.bincount(data.cohort.label[tested]).tolist() == [1, 3]
     assert len(planned(data, folds="loso", repeats=1)[1]) == 8
 
 
@@ -69,7 +69,7 @@ def test_loso_tests_one_subject_of_the_smaller_class_at_a_time():
 def fold_table():
     data = cohort()
     return pd.DataFrame(
-        {"subject": data.subject_ids[np.argsort(data.subject_labels)], "repeat": 0, "fold": np.arange(24) % 3}
+        {"subject": data.subject_ids[np.argsort(data.cohort.label)], "repeat": 0, "fold": np.arange(24) % 3}
     )
 
 
@@ -92,7 +92,7 @@ def test_a_fold_file_is_followed_however_it_was_saved(fold_table, tmp_path):
         (lambda table: table[1:], "have no fold"),
         (lambda table: pd.concat([table, table[:1]]), "listed twice"),
         (lambda table: table.replace("s000", "nobody"), "are not in cohort: nobody"),
-        (lambda table: table.assign(fold=np.arange(24) // 8), "lacks a class.*at most 9 folds"),
+        (lambda table: table.assign(fold=np.arange(24) // 8), "does not hold both classes.*at most 9 folds"),
         (lambda table: table.assign(fold=0), "nothing to train on"),
         (lambda table: table.assign(fold="a"), "whole number"),
         (lambda table: table.drop(columns="fold"), "needs the columns"),
@@ -107,7 +107,7 @@ def test_a_wrong_fold_file_is_refused(fold_table, tmp_path, change, message):
 def test_a_permutation_moves_labels_among_subjects_and_keeps_each_folds_classes():
     record, folds = planned(data := cohort())
     shuffles = record.shuffled_folds(3)
-    assert len({fold.labels.tobytes() for fold in shuffles} - {data.subject_labels.tobytes()}) == 3
+    assert len({fold.labels.tobytes() for fold in shuffles} - {data.cohort.label.tobytes()}) == 3
     assert [fold.arrange(data)[1].y.sum() for fold in shuffles] == [
         data.y[fold.test].sum() for fold in folds[:5]
     ] * 3
@@ -116,7 +116,7 @@ def test_a_permutation_moves_labels_among_subjects_and_keeps_each_folds_classes(
 def test_audit_splits_have_the_papers_share_and_test_everyone():
     data = cohort(40, patients=0.75)
     tested = np.array([held_out(data, 0.3, 0, split) for split in range(4)])
-    assert [np.bincount(data.subject_labels[own]).tolist() for own in tested] == [[3, 9]] * 4
+    assert [np.bincount(data.cohort.label[own]).tolist() for own in tested] == [[3, 9]] * 4
     assert tested.any(axis=0).all()
 
 

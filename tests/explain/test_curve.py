@@ -34,10 +34,13 @@ def test_the_last_point_is_the_leaderboards(keys, tmp_path):
 def test_subsets_are_nested_stratified_and_hold_no_test_subject():
     data = planted(40)
     whole, earlier = FoldPlan.subject_folds(data, 4, 1, 0).folds()[0], set()
+    strata = dict(zip(data.subject_ids, data.cohort.label, strict=True))
     for counts in ((2, 3), (5, 6), (15, 15)):
-        fold = SmallerFold(repeat=0, number=0, seed=whole.seed, test=whole.test, whole=whole, counts=counts)
+        fold = SmallerFold(
+            repeat=0, number=0, seed=whole.seed, test=whole.test, whole=whole, strata=strata, counts=counts
+        )
         training, test = fold.arrange(data)
-        assert tuple(np.bincount(training.subject_labels)) == counts
+        assert tuple(np.bincount(training.cohort.label)) == counts
         assert len(training.y) == np.isin(data.subjects, training.subject_ids).sum()
         assert earlier < set(training.subject_ids) <= set(data.subject_ids) - set(test.subject_ids)
         assert np.array_equal(test.X, data.X[whole.test])
@@ -63,7 +66,7 @@ def test_on_noise_it_stays_at_chance():
 def test_sizes_that_are_too_small_are_left_out_with_the_reason():
     result = curve(cohort(24, 1, patients=0.5), {"knn": {"n_neighbors": 5}})
     assert result.table["subjects"].tolist() == [10, 14, 18]
-    assert "fewer than 2 training subjects" in result.left_out[2]
+    assert "would not fill 2 folds" in result.left_out[2]
     assert "n_neighbors" in result.left_out[4]
     assert not result.failed
 

@@ -7,6 +7,7 @@ from sklearn.inspection import permutation_importance
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.simulation.importance import rates
+from pdbench.cohort import Cohort
 from pdbench.evaluation import shuffling
 from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.fitting.fit import fit
@@ -44,7 +45,7 @@ def test_with_one_recording_each_it_agrees_with_scikit_learn():
     outcome, training, test = shuffled_fold(cohort(120, 1, 3), 400)
     model = LogisticRegression().fit(training.X, training.y)
     expected = permutation_importance(model, test.X, test.y, scoring="roc_auc", n_repeats=400, random_state=0)
-    found = falls(test.subject_labels, EXTERNAL, [outcome])["importance"]
+    found = falls(test.cohort, EXTERNAL, [outcome])["importance"]
     assert found == pytest.approx(expected.importances_mean, abs=0.012)
     assert found.max() > 0.05
 
@@ -58,14 +59,14 @@ def test_the_size_of_a_batch_changes_nothing(rows, monkeypatch):
 
 def test_the_interval_by_hand():
     # Of 4 pairs, one is lost: that of subjects 1 and 2. Each subject's influence is ±0.125.
-    label, lost = np.array([0, 0, 1, 1]), np.array([[0.0, 1, 1, 0]])
-    fold = ShuffledFold(0, 0, np.arange(4), np.arange(4) / 4, lost, np.array([2.0]), np.array([-1.0]))
-    figures = falls(label, EXTERNAL, [fold])
+    people, lost = Cohort(np.arange(4), np.array([0, 0, 1, 1])), np.array([[0.0, 1, 1, 0]])
+    fold = ShuffledFold(0, 0, np.arange(4), np.full(4, 2), lost, np.array([[2.0]]), np.array([[-1.0]]))
+    figures = falls(people, EXTERNAL, [fold])
     error = np.sqrt(4 * 0.125**2 + (0.25 / 2) ** 2)
     assert [figures[name][0] for name in ("importance", "standard_error", "trend")] == pytest.approx(
         [0.25, error, -0.5]
     )
-    tests = fall_tests(np.array([0.25, 0]), np.array([0.1, 0]), label)
+    tests = fall_tests(np.array([0.25, 0]), np.array([0.1, 0]), people)
     assert tests["high"] == pytest.approx([0.25 + 0.1 * t.ppf(0.975, 2), 0])
     assert tests["p"] == pytest.approx([2 * t.sf(2.5, 2), 1])
 

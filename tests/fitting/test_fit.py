@@ -74,7 +74,7 @@ def test_a_step_that_writes_to_its_input_changes_no_other_entry():
         data, steps=[{"one_of": [{"standard": {"copy": False}}, "none"]}], models=["logistic"]
     )
     np.testing.assert_array_equal(
-        after_it.probability(data), fitted(data, models=["logistic"])[0].probability(data)
+        after_it.prediction(data), fitted(data, models=["logistic"])[0].prediction(data)
     )
     np.testing.assert_array_equal(data.X, before)
 
@@ -102,10 +102,10 @@ def test_thresholds_are_those_of_brute_force(pairs, wanted):
 def test_a_wanted_sensitivity_is_near_what_unseen_subjects_get_and_calibration_helps():
     data, unseen = cohort(300, signal=0.5, patients=0.3), cohort(2000, signal=0.5, patients=0.3, seed=1)
     (pipeline,) = fitted(data, models=["logistic"], threshold={"sensitivity": 0.9})
-    called = pipeline.probability(unseen).reshape(-1, 3).mean(axis=1) > pipeline.threshold
+    called = pipeline.prediction(unseen).reshape(-1, 3).mean(axis=1) > pipeline.threshold
     assert called[unseen.y[::3] == 1].mean() == pytest.approx(0.9, abs=0.06)
     raw, better = (
-        fitted(data, models=["decision_tree"], calibrate=on)[0].probability(unseen) for on in (False, True)
+        fitted(data, models=["decision_tree"], calibrate=on)[0].prediction(unseen) for on in (False, True)
     )
     assert np.mean((better - unseen.y) ** 2) < 0.7 * np.mean((raw - unseen.y) ** 2)
 
@@ -179,7 +179,7 @@ def test_auto_averages_one_half_with_no_signal():
 def test_auto_treats_a_rare_class_alike_and_weighs_the_better_members():
     data, unseen = (cohort(count, signal=0.8, patients=0.8, seed=count) for count in (150, 1500))
     model = Auto(random_state=0).fit(data.X, data.y, groups=data.subjects)
-    called = model.pipeline_.probability(unseen).reshape(-1, 3).mean(axis=1) > 0.5
+    called = model.pipeline_.prediction(unseen).reshape(-1, 3).mean(axis=1) > 0.5
     assert abs(called[unseen.y[::3] == 1].mean() - (~called)[unseen.y[::3] == 0].mean()) < 0.15
     weights = model.pipeline_.choice.values
     assert sum(weights.values()) == pytest.approx(1)
@@ -189,9 +189,7 @@ def test_auto_treats_a_rare_class_alike_and_weighs_the_better_members():
 def test_a_sampler_balances_the_svm_as_it_does_other_models():
     data, unseen = (cohort(count, signal=0.5, patients=0.85, seed=count) for count in (200, 1000))
     recipe = {"steps": [{"one_of": ["none", "rus"]}], "models": ["svm"]}
-    plain, balanced = (
-        np.mean(own.probability(unseen)[unseen.y == 0] < 0.5) for own in fitted(data, **recipe)
-    )
+    plain, balanced = (np.mean(own.prediction(unseen)[unseen.y == 0] < 0.5) for own in fitted(data, **recipe))
     assert plain < 0.3 < 0.5 < balanced
 
 
@@ -199,6 +197,6 @@ def test_svm_is_scikit_learns_on_the_whole_fold_with_a_slope_from_unseen_subject
     data, unseen = cohort(40, features=30, signal=0, noise=0.1), cohort(200, features=30, signal=0, seed=1)
     (pipeline,) = fitted(data, models=["svm"])
     scores = SVC().fit(data.X, data.y).decision_function(unseen.X)
-    np.testing.assert_allclose(logit(pipeline.probability(unseen)), pipeline.model.slope_ * scores, atol=1e-9)
+    np.testing.assert_allclose(logit(pipeline.prediction(unseen)), pipeline.model.slope_ * scores, atol=1e-9)
     # On its own training rows it is always right, which would give a steep sigmoid.
     assert pipeline.model.slope_ < SVM().fit(data.X, data.y).slope_ / 3

@@ -45,7 +45,7 @@ def test_predictions(change, words):
         ({"label": np.array(["HC", "PD"])[COHORT.label]}, "a 0 .control. or a 1"),
         ({"label": COHORT.label[COHORT.subject]}, "one label for each subject"),
         ({"subject": COHORT.subject + 1}, "from 0 to 15"),
-        ({"subject": COHORT.subject.astype(str)}, "factorize"),
+        ({"subject": COHORT.subject.astype(str)}, "Cohort.of"),
         ({"covariates": pd.DataFrame({"age": [60.0]})}, "one for each of the 16"),
     ],
 )

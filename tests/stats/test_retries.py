@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from pdbench.cohort import Cohort
 from pdbench.stats import Attempt, compare
 from pdbench.stats.designs import FOLDS
 from pdbench.stats.maximum import upper_tail
+from pdbench.stats.panel import Panel
 from pdbench.stats.significance import ALPHA, chance_z, p_values, run_factor
-from pdbench.stats.subjects import Panel
 from pdbench.stats.winner import attempts
 from tests.stats.examples import cohort_of, noisy, predicted
 
@@ -30,7 +31,15 @@ def panel(label, folds, probability):
     entry, repeat = np.divmod(np.arange(len(probability) * len(folds)), len(folds))
     rows, names = np.concatenate(probability), tuple(map(str, range(len(probability))))
     return Panel(
-        label, FOLDS, names, entry, repeat, rows, folds[repeat], rows > 0.5, ("candidate",) * len(names)
+        Cohort(np.arange(len(label)), label),
+        FOLDS,
+        names,
+        entry,
+        repeat,
+        rows,
+        folds[repeat],
+        rows > 0.5,
+        ("candidate",) * len(names),
     )
 
 

@@ -10,7 +10,7 @@ from benchmarks.simulation.bootstrap import plain_correction
 from pdbench.errors import InputError
 from pdbench.stats import COVARIATES, MAJORITY, Attempt, compare, differences
 from pdbench.stats.pairs import paired
-from pdbench.stats.subjects import Panel
+from pdbench.stats.panel import Panel
 from pdbench.stats.winner import attempts
 from tests.stats.examples import cohort_of, noisy, predicted
 

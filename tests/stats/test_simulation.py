@@ -15,7 +15,7 @@ from benchmarks.simulation.plans import LINEAR, PLANS, Plan
 from benchmarks.simulation.study import Study
 from pdbench.stats import METRICS, auc, scores
 from pdbench.stats.designs import LOSO
-from pdbench.stats.intervals import estimates
+from pdbench.stats.estimates import estimates
 
 
 @pytest.mark.parametrize("repeats", [1, 5])

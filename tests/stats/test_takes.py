@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import pdbench
 from pdbench import stats
 from pdbench.cohort.takes import most_recordings
-from pdbench.stats.subjects import counted_means
+from pdbench.stats.means import counted_means
 from tests.cohorts import cohort, probabilities
 
 

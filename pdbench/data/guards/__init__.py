@@ -49,7 +49,7 @@ def faults_in_sets(
 
 
 def _other_tasks(dataset: Dataset) -> list[str]:
-    most = most_recordings(dataset.subject_index, dataset.subject_labels)
+    most = most_recordings(dataset.subject_index, dataset.cohort.label)
     if not most or not likeness.of_extra_takes(voices.unexplained(dataset), dataset, most).is_beyond_chance:
         return []
     return [

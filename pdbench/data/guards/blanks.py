@@ -14,7 +14,7 @@ _TRACE = 0.1
 
 def uneven_blanks(dataset: Dataset, unchecked: Container[str]) -> list[str]:
     """A finding if the blanks of one feature, or of all together, tell the classes apart beyond chance."""
-    label = dataset.subject_labels
+    label = dataset.cohort.label
     if not dataset.missing or label.min() == label.max():
         return []
     blank = np.isnan(dataset.X)

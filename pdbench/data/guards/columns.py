@@ -43,7 +43,7 @@ def _whole(values: np.ndarray) -> np.ndarray:
 def _differs_by_class(takes: np.ndarray, dataset: Dataset) -> bool:
     means = np.bincount(dataset.y, takes - takes.min() + 1) / np.bincount(dataset.y)
     return bool(
-        means.max() > 1.25 * means.min() or most_recordings(dataset.subject_index, dataset.subject_labels)
+        means.max() > 1.25 * means.min() or most_recordings(dataset.subject_index, dataset.cohort.label)
     )
 
 

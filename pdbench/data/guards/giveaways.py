@@ -36,7 +36,7 @@ def by_values(values: np.ndarray, whole: bool, dataset: Dataset, tried: int) -> 
             ("",),
             target=dataset.target,
         )
-    if len(np.unique(dataset.subject_labels)) < 2:
+    if len(np.unique(dataset.cohort.label)) < 2:
         return None
     return (
         _copy(values, dataset)
@@ -64,7 +64,7 @@ def _one_value(values: np.ndarray, dataset: Dataset, tried: int) -> str | None:
         within, outside = (in_class == usual).mean(), (other == usual).mean()
         if (within == 1 and outside <= 0.1) or (within >= 0.95 and outside <= 0.02):
             marked = _mostly(values == usual, dataset)
-            if chance.of_overlap(marked, dataset.subject_labels == side) * tried < _CHANCE:
+            if chance.of_overlap(marked, dataset.cohort.label == side) * tried < _CHANCE:
                 shares = f"{within:.0%} of {plural(side)}' rows and {outside:.0%} of {plural(1 - side)}'"
                 return f"is {usual:g} in {shares}"
     return None
@@ -76,7 +76,7 @@ def _apart(values: np.ndarray, whole: bool, dataset: Dataset, tried: int) -> str
     gap = max(patients.min() - controls.max(), controls.min() - patients.max())
     if gap <= 0:
         return None
-    n0, n1 = np.bincount(dataset.subject_labels).tolist()
+    n0, n1 = np.bincount(dataset.cohort.label).tolist()
     if 2 * chance.of_separation(n0, n1, 0) * tried > _CHANCE:
         return None
     # On a rating scale each subject has one whole number, and one class crowds at the scale's end.
@@ -101,10 +101,10 @@ def _codes(values: np.ndarray, dataset: Dataset, tried: int) -> str | None:
     groups, codes = pd.factorize(by_subject, sort=True)
     if (
         4 * len(codes) > len(by_subject)
-        or chance.of_pure_groups(groups, dataset.subject_labels) * tried > _CHANCE / 10
+        or chance.of_pure_groups(groups, dataset.cohort.label) * tried > _CHANCE / 10
     ):
         return None
-    classes = np.bincount(groups, dataset.subject_labels) > 0
+    classes = np.bincount(groups, dataset.cohort.label) > 0
     if np.count_nonzero(classes[1:] != classes[:-1]) < 2 and len(codes) > 2:
         return None
     return f"has {len(codes)} values, each found in one class only"

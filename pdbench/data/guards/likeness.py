@@ -94,7 +94,7 @@ def of_next_rows(points: np.ndarray, dataset: Dataset, order: np.ndarray) -> Lik
 def of_rounds(points: np.ndarray, dataset: Dataset) -> Iterator[Likeness]:
     """Of the subjects at one place in each round, for each number of equal rounds that the file could hold."""
     rows = np.unique(dataset.subject_index, return_index=True)[1]
-    label = dataset.subject_labels
+    label = dataset.cohort.label
     place, sizes = pd.Series(rows).groupby(label).rank().to_numpy(int), np.bincount(label)[label]
     for rounds in _ROUNDS:
         if not (sizes % rounds).any() and sizes.min() >= 4 * rounds:
@@ -106,7 +106,7 @@ def of_nearest_subjects(points: np.ndarray, dataset: Dataset) -> Iterator[Likene
 
     Classes with winding borders do that too, so it counts only if the neighbours also end at once, as takes do.
     """
-    label = dataset.subject_labels
+    label = dataset.cohort.label
     if len(label) < 2 * _FAR_RANKS.stop or points.shape[1] < _FEWEST_FEATURES:
         return
     units, asked = (

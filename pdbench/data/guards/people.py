@@ -131,7 +131,7 @@ class _Check:
             return False
         groups = np.empty(len(data.subject_ids), dtype=int)
         groups[data.subject_index] = grouping.names
-        sizes, y = np.bincount(groups), data.subject_labels
+        sizes, y = np.bincount(groups), data.cohort.label
         if names_people(grouping.column) and not grouping.pattern:
             # Unless each class is numbered on its own, and so most ids hold both.
             positives = np.bincount(groups, y)

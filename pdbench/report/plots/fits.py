@@ -37,7 +37,7 @@ def features(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
         ]
         series[name_without(entry, selectors)].append((float(share), ranking.scores["auc"][name]))
     lines = {name: sorted(points) for name, points in series.items() if min(points)[0] < 1}
-    if not lines or not ranking.has_both_classes:
+    if not lines or not ranking.labels_differ:
         return None
     figure = canvas(2.8)
     axes = figure.subplots()

@@ -29,7 +29,7 @@ def intervals(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     table = ranking.scores[ranking.scores.index.isin(named)]
     figure, axes = rows_canvas(list(table.index))
     metric = ranking.headline
-    better = table["beats_chance"].fillna(not ranking.has_both_classes).to_numpy(bool)
+    better = table["beats_chance"].fillna(not ranking.labels_differ).to_numpy(bool)
     looks = {
         "Better than chance": (better, BLUE, BLUE),
         "Cannot be told from chance": (~better, GREY, "white"),
@@ -47,7 +47,7 @@ def intervals(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     axes.set(xlim=(0, 1), xlabel=f"{capital(metric_name(metric))} and 95% interval")
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "0.25", "0.5", "0.75", "1"])
     axes.grid(axis="x")
-    if ranking.has_both_classes:
+    if ranking.labels_differ:
         axes.axvline(0.5, **GUIDE)
         figure.key(list(handles.values()), list(handles), columns=2)
     if len(table) < len(ranking.scores):
@@ -57,7 +57,7 @@ def intervals(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
 
 def ranks(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     """Every entry, unnamed: for tables too long for a row each."""
-    if len(entries) <= MOST_ROWS or not ranking.has_both_classes:
+    if len(entries) <= MOST_ROWS or not ranking.labels_differ:
         return None
     table = ranking.scores[ranking.scores.index.isin(entries)].reset_index(drop=True)
     figure = canvas(2.8)

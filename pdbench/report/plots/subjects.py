@@ -60,7 +60,7 @@ def _curves(
     markers: bool = False,
 ) -> Canvas | None:
     """A line per entry on the unit square. `curve` gives x and y; `guide` is a straight line's two ends."""
-    if not ranking.has_both_classes:
+    if not ranking.labels_differ:
         return None
     names = [*entries[:FEATURED], *ranking.with_role("covariates")[:1]]
     points = {name: curve(ranking.predictions[name]).to_numpy() for name in names}

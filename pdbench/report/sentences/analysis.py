@@ -18,7 +18,7 @@ def scores(ranking: Ranking) -> Iterable[str]:
             f"As one class had more recordings, that mean used at most {counted(most, 'recording')} of each subject, "
             "drawn at random in each repeat."
         )
-    if not ranking.has_both_classes:
+    if not ranking.labels_differ:
         yield f"With one class there is no AUC, so pipelines were ranked by {ranking.headline}."
     else:
         pair = "-".join(map(ranking.target.noun, (1, 0)))

@@ -11,7 +11,7 @@ from pdbench.report.standings import feature_set_sizes, imputation
 
 def describe_data(ranking: Ranking) -> Iterable[str]:
     subjects = (
-        f"{counted(len(ranking.subjects), 'subject')} ({joined(ranking.target.class_counts(ranking.cohort))})"
+        f"{counted(len(ranking.subjects), 'subject')} ({joined(ranking.target.composition(ranking.cohort))})"
     )
     for position, data in enumerate(ranking.datasets):
         whom = "subjects with the same ids and labels" if position else subjects

@@ -1,0 +1,73 @@
+"""What two classes and several classes share."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from pdbench.cohort import Cohort
+from pdbench.errors import counted
+from pdbench.stats.scoring.classes import class_cases
+from pdbench.targets.base import Target
+
+
+class Classes(Target):
+    linear_model = "logistic"
+    usual_metric = "accuracy"
+    fold_needs = "every class"
+    default_classes: ClassVar[tuple[str, ...]] = ()
+    """A noun for each label, where the user gave no names."""
+
+    @property
+    def nouns(self) -> tuple[str, ...]:
+        """For each label, the class of one subject: "patient", or "PD"."""
+        return self.classes or self.default_classes
+
+    def strata(self, cohort: Cohort, folds: int = 5) -> np.ndarray:
+        return self.scoring.groups(cohort)
+
+    def most_folds(self, cohort: Cohort) -> int:
+        """Each fold needs every class, and two subjects to compare."""
+        return min(int(self._subjects(cohort).min()), cohort.subject_count // 2)
+
+    def probabilities(self, model: Any, X: Any) -> np.ndarray:
+        """A column for each class. A class that the model never saw gets 0."""
+        given = np.asarray(model.predict_proba(X), dtype=np.float64)
+        seen = np.asarray(getattr(model, "classes_", range(len(self.nouns))), dtype=int)
+        if given.shape != (np.shape(X)[0], len(seen)) or not ((given >= 0) & (given <= 1)).all():
+            raise ValueError("the model did not give a probability between 0 and 1 for every recording.")
+        probability = np.zeros((len(given), len(self.nouns)))
+        probability[:, seen] = given
+        return probability
+
+    def limit_on_folds(self, cohort: Cohort, name: str) -> str:
+        subjects = self._subjects(cohort)
+        if subjects.min() > cohort.subject_count // 2:
+            return f"{name} has {counted(cohort.subject_count, 'subject')}, and each fold needs two"
+        which = (
+            "smaller class" if len(subjects) == 2 else f"smallest class ({self.noun(int(subjects.argmin()))})"
+        )
+        return f"The {which} of {name} has {counted(int(subjects.min()), 'subject')}"
+
+    def noun(self, label: int) -> str:
+        return self.nouns[label]
+
+    def plural(self, label: int, unit: str = "subjects") -> str:
+        """The class's subjects or cases, in a sentence: "patients", or "PD subjects"."""
+        return f"{self.noun(label)} {unit}" if self.classes or unit != "subjects" else f"{self.noun(label)}s"
+
+    def heading(self, label: int) -> str:
+        """The class's subjects, over a column: "Patients", or "PD"."""
+        return self.noun(label) if self.classes else self.plural(label).capitalize()
+
+    def count(self, subjects: int, label: int) -> str:
+        """So many subjects of a class: "12 patients", or "PD: 12"."""
+        return f"{self.noun(label)}: {subjects:,}" if self.classes else counted(subjects, self.noun(label))
+
+    def composition(self, cohort: Cohort) -> list[str]:
+        """The cases of each class."""
+        sizes = np.bincount(cohort.label, minlength=len(self.nouns)).tolist()
+        return [self.count(size, label) for label, size in enumerate(sizes)]
+
+    def _subjects(self, cohort: Cohort) -> np.ndarray:
+        """Per class: how many subjects have a case of it."""
+        return np.count_nonzero(class_cases(cohort, len(self.nouns)), axis=1)

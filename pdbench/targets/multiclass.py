@@ -1,0 +1,76 @@
+"""Several classes. A prediction is a probability for each, and labels count the classes from 0."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pdbench.errors import InputError, joined
+from pdbench.stats.scoring.multiclass import SUM_TOLERANCE
+from pdbench.targets.base import percent
+from pdbench.targets.classes import Classes
+
+_MOST_NAMED = 4
+
+
+class Multiclass(Classes):
+    """Three or more classes in no order, ranked by the mean AUC over pairs of classes.
+
+    Parameters
+    ----------
+    classes : tuple of str
+        The name of each class, in the order of the labels.
+
+    Examples
+    --------
+    >>> Multiclass(("HC", "PD", "RBD")).ability()
+    'tells HC, PD and RBD apart'
+    """
+
+    name = "multiclass"
+    concordance_name = "mean AUC"
+    beside = ("balanced_accuracy", "macro_f1", "accuracy")
+
+    def check(self, labels: np.ndarray) -> None:
+        if len(self.classes) < 2:
+            raise InputError(
+                'name the classes in the order of their labels, as in Multiclass(("HC", "PD", "RBD")).'
+            )
+        if (wrong := ~np.isin(labels, np.arange(len(self.classes)))).any():
+            raise InputError(
+                f"`y` holds {labels[wrong].tolist()[0]!r}, and must count the {len(self.classes)} classes from 0. "
+                "pdbench.load makes those numbers from a table's own labels."
+            )
+
+    def output(self, model: Any, X: Any) -> np.ndarray:
+        probability = self.probabilities(model, X)
+        if (np.abs(probability.sum(1) - 1) > SUM_TOLERANCE).any():
+            raise ValueError("the model's probabilities do not sum to 1 over the classes.")
+        return probability
+
+    @property
+    def output_columns(self) -> tuple[str, ...]:
+        return tuple(f"probability_{name}" for name in self.classes)
+
+    def loss(self, labels: np.ndarray, prediction: np.ndarray) -> float:
+        """Half the Brier score."""
+        return float(((prediction - np.eye(len(self.classes))[labels]) ** 2).sum(1).mean() / 2)
+
+    def shown_labels(self, labels: ArrayLike) -> np.ndarray:
+        return np.array(self.classes, dtype=object)[np.asarray(labels, dtype=int)]
+
+    def ability(self, plural: bool = False) -> str:
+        which = (
+            joined(self.classes) if len(self.classes) <= _MOST_NAMED else f"the {len(self.classes)} classes"
+        )
+        return f"{'tell' if plural else 'tells'} {which} apart"
+
+    def performance(self, row: Mapping[str, Any], unit: str) -> str:
+        return (
+            f"is right for {percent(row['balanced_accuracy'])} of a class's {unit} on average (balanced accuracy), "
+            f"where a guess is right for {percent(1 / len(self.classes))}"
+        )
+
+    def direction(self, output: int, rises: bool) -> str:
+        return self.noun(output) if rises else f"not {self.noun(output)}"
