@@ -18,6 +18,7 @@ MANIFEST = "model.json"
 MOST_BYTES = 2**30
 MOST_MANIFEST_BYTES = 2**24
 MOST_MEMBERS = 20_000
+MOST_NESTING = 100
 MOST_INFLATION = 20
 """pdbench compresses nothing, but a bundle that was unpacked and zipped again should still open."""
 
@@ -41,6 +42,7 @@ def pack(content: Mapping[str, Any]) -> bytes:
         return {_REFERENCE: name}
 
     manifest = json.dumps({"format": FORMAT, **content}, indent=1, default=refer, allow_nan=False).encode()
+    _check(_nesting(manifest), MOST_NESTING, "levels of nested lists")
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, member in ({MANIFEST: manifest} | members).items():
@@ -98,6 +100,14 @@ def _check_sizes(archive: zipfile.ZipFile, size: int) -> None:
             _check(member.file_size, MOST_MANIFEST_BYTES, "bytes of JSON")
 
 
+def _nesting(manifest: bytes) -> int:
+    """The depth of JSON's brackets. The parser's own limit, and what it does there, differ between Pythons."""
+    outside_text = manifest.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"')[::2]
+    marks = np.frombuffer(b"".join(outside_text), np.uint8)
+    steps = np.isin(marks, list(b"[{")).astype(np.int8) - np.isin(marks, list(b"]}"))
+    return int(steps.cumsum(dtype=np.int32).max(initial=0))
+
+
 def _content(archive: zipfile.ZipFile) -> dict[str, Any]:
     unread = {member.filename: member for member in archive.infolist()}
 
@@ -112,7 +122,12 @@ def _content(archive: zipfile.ZipFile) -> dict[str, Any]:
     def resolve(mapping: dict[str, Any]) -> Any:
         return _array(take(mapping[_REFERENCE])) if _REFERENCE in mapping else mapping
 
-    manifest = take(MANIFEST)
+    encoded = take(MANIFEST)
+    if _nesting(encoded) > MOST_NESTING:
+        raise ValueError(f"its JSON is nested more than {MOST_NESTING} deep")
+    manifest = encoded.decode(
+        "utf-8-sig"
+    )  # the parser would also take UTF-16, whose brackets were not counted
     # The version comes first, since a newer format may store its arrays in another way.
     outline = json.loads(manifest)
     version = outline.get("format") if isinstance(outline, dict) else None

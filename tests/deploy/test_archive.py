@@ -63,11 +63,17 @@ def test_bombs(forest, tmp_path):
         ({"arrays/0.npy": bytes(2**24)}, zipfile.ZIP_DEFLATED, "would unpack to"),
         ({}, zipfile.ZIP_BZIP2, "another method"),
         ({"arrays/0.npy": huge.getvalue()}, zipfile.ZIP_STORED, "cannot reshape"),
-        ({"model.json": "[" * 100_000}, zipfile.ZIP_STORED, "recursion"),
+        ({"model.json": "[" * 100_000}, zipfile.ZIP_STORED, "nested more than 100 deep"),
+        ({"model.json": r'["\\", "]\"]",' * 101}, zipfile.ZIP_STORED, "nested more than 100 deep"),
         ({"model.json": twice}, zipfile.ZIP_STORED, "lacks arrays/0.npy"),
     ]:
         with pytest.raises(InputError, match=cause):
             load_model(zipped(tmp_path / "model", members(forest) | change, method))
+
+
+def test_brackets_in_text_are_no_nesting(forest, tmp_path):
+    name = '\\"' + "[" * 200
+    assert load_model(edited(forest, tmp_path / "model", ["card", "entry"], name)).card.entry == name
 
 
 def test_a_network_cannot_declare_more_weights_than_it_holds():
