@@ -101,6 +101,10 @@ class Target(ABC):
         """Predictions, with any leading axes unrolled, by `output_columns`."""
         return dict(zip(self.output_columns, prediction.reshape(-1, len(self.output_columns)).T, strict=True))
 
+    def calls(self, prediction: np.ndarray, threshold: float | None) -> dict[str, list[Any]]:
+        """The columns that say what a trained model makes of each prediction. A score needs none."""
+        return {}
+
     def shown_labels(self, labels: ArrayLike) -> np.ndarray:
         """Labels as a table of predictions gives them."""
         return np.asarray(labels, dtype=self.scoring.dtype)
@@ -118,6 +122,14 @@ class Target(ABC):
     @abstractmethod
     def performance(self, row: Mapping[str, Any], unit: str) -> str:
         """What follows "it" for a row of a leaderboard: "is right for 80% of ...". `unit` is subjects or cases."""
+
+    @abstractmethod
+    def meaning(self) -> str:
+        """Sentences that say what a trained model's prediction is, and what it is not."""
+
+    @abstractmethod
+    def tested_by(self, unit: str) -> dict[str, str]:
+        """The metrics that are shown beside a prediction, each with the words that follow its value."""
 
     @abstractmethod
     def direction(self, output: int, rises: bool) -> str:

@@ -69,6 +69,22 @@ class Binary(Classes):
         best = candidates[gain >= gain.max() - 1e-12]
         return float(best[len(best) // 2])
 
+    def calls(self, prediction: np.ndarray, threshold: float | None) -> dict[str, list[Any]]:
+        return {"above_threshold": [value > threshold for value in prediction.tolist()]}
+
+    def meaning(self) -> str:
+        return (
+            f"A score runs from 0 (like the {self.plural(0)} in training) to 1 (like the {self.plural(1)}). "
+            "It is not the chance of having a disease."
+        )
+
+    def tested_by(self, unit: str) -> dict[str, str]:
+        return {
+            "auc": "where 0.5 is chance",
+            "sensitivity": f"of {self.plural(1, unit)} scored above the threshold",
+            "specificity": f"of {self.plural(0, unit)} did not",
+        }
+
     def composition(self, cohort: Cohort) -> list[str]:
         return super().composition(cohort)[::-1]
 

@@ -85,6 +85,17 @@ class Continuous(Target):
     def performance(self, row: Mapping[str, Any], unit: str) -> str:
         return f"is off by {row['mae']:.3g} on average (MAE), with R² {row['r2']:z.2f}"
 
+    def meaning(self) -> str:
+        return f"A prediction is the model's estimate of {self.noun}. It is not a measurement or a clinician's rating."
+
+    def tested_by(self, unit: str) -> dict[str, str]:
+        return {
+            "concordance": "for the order of different people, where 0.5 is chance",
+            "mae": f"the average error, in the units of {self.noun}",
+            "rmse": "in which large errors count more",
+            "r2": "where the best constant has 0",
+        }
+
     def direction(self, output: int, rises: bool) -> str:
         return f"{'higher' if rises else 'lower'} {self.quantity or 'score'}"
 

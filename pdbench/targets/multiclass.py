@@ -60,6 +60,22 @@ class Multiclass(Classes):
     def shown_labels(self, labels: ArrayLike) -> np.ndarray:
         return np.array(self.classes, dtype=object)[np.asarray(labels, dtype=int)]
 
+    def calls(self, prediction: np.ndarray, threshold: float | None) -> dict[str, list[Any]]:
+        return {"predicted_class": self.shown_labels(prediction.argmax(-1)).tolist()}
+
+    def meaning(self) -> str:
+        return (
+            "A class's score says how like its voices in training this one is, and the scores sum to 1. "
+            "It is not the chance of having a disease."
+        )
+
+    def tested_by(self, unit: str) -> dict[str, str]:
+        guess = percent(1 / len(self.classes))
+        return {
+            "auc": "the mean over pairs of classes, where 0.5 is chance",
+            "balanced_accuracy": f"of a class's {unit} got the right class on average, where a guess gets {guess}",
+        }
+
     def ability(self, plural: bool = False) -> str:
         which = (
             joined(self.classes) if len(self.classes) <= _MOST_NAMED else f"the {len(self.classes)} classes"
