@@ -45,6 +45,8 @@ SORTS = (
     "score",
     *stats.ALL_METRICS,
     "within",
+    "adjusted_auc",
+    "adjusted_concordance",
     *(f"recording_{name}" for name in stats.ALL_METRICS),
     *COSTS,
     "entry",

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from pdbench.cohort import Cohort
+from pdbench.stats.adjustment import Adjustment
 from pdbench.stats.checks import check
 from pdbench.stats.designs import Design, as_design
+from pdbench.stats.differences import difference_columns
 from pdbench.stats.estimates import estimates
 from pdbench.stats.metrics import ESTIMATES, LOWER_IS_BETTER, METRICS, with_ends
 from pdbench.stats.panel import Panel, comparable
@@ -48,12 +50,18 @@ COLUMNS = (
     "within_beats_chance",
     "p_tracks",
     "tracks",
+    *with_ends(("adjusted_auc", "adjusted_concordance")),
+    "adjusted_subjects",
+    "p_adjusted",
+    "adjusted_beats_chance",
+    *with_ends(("added",)),
 )
 _TESTS = {
     "beats_covariates": "p_covariates",
     "beats_constant": "p_constant",
     "within_beats_chance": "p_within",
     "tracks": "p_tracks",
+    "adjusted_beats_chance": "p_adjusted",
 }
 MARKS = ("beats_chance", "tied_with_best", *_TESTS)
 """The columns that say yes or no, or nothing where there is no test."""
@@ -75,6 +83,8 @@ class Comparison:
     """The covariates of the strongest covariates baseline that differ between subjects."""
     others: int = 0
     """How many more settings were tried on these subjects."""
+    adjustment: Adjustment | None = None
+    """How comparable people were found. None without covariates."""
 
     @property
     def verdict(self) -> str:
@@ -123,6 +133,9 @@ def compare(
     columns |= p_values(panel, leader, others, runs)
     columns |= _recording_scores(cohort, entries, panel) | _permutation_tests(entries, panel, len(others))
     columns |= within_subjects(panel, len(others), runs) | against_constant(panel, len(others), runs)
+    if adjustment := Adjustment.of(panel.cohort):
+        columns |= adjustment.columns(panel, others, runs)
+    columns |= _added(panel)
     if "auc" in columns:
         columns["auc_pooled"] = panel.mean(panel.scoring.concordance(panel.cohort, panel.probability))
     metric = panel.scoring.ranked_by(panel.cohort)
@@ -152,7 +165,7 @@ def compare(
     if (baselines := panel.has_role("covariates")).any():
         described = entries[panel.names[strongest(panel, baselines)]].cohort or cohort
     varying = tuple(str(name) for name, values in described.covariates.items() if values.nunique() > 1)
-    return Comparison(table, winner, design, panel.cohort, why_not, varying, len(others))
+    return Comparison(table, winner, design, panel.cohort, why_not, varying, len(others), adjustment)
 
 
 def ranking(panel: Panel, scores: Mapping[str, np.ndarray]) -> np.ndarray:
@@ -163,6 +176,16 @@ def ranking(panel: Panel, scores: Mapping[str, np.ndarray]) -> np.ndarray:
     metric = panel.scoring.ranked_by(panel.cohort)
     score = scores[metric].round(14) * (1 if metric in LOWER_IS_BETTER else -1)
     return np.lexsort((scores[panel.scoring.loss].round(14), panel.has_role("candidate"), score))
+
+
+def _added(panel: Panel) -> dict[str, np.ndarray]:
+    """Per combined entry: its concordance less that of the covariates alone, with the interval."""
+    combined, baselines = panel.has_role("combined"), panel.has_role("covariates")
+    if not (combined.any() and baselines.any()):
+        return {}
+    gain = difference_columns(panel, strongest(panel, baselines))
+    names = {"added": "difference", "added_low": "low", "added_high": "high"}
+    return {name: np.where(combined, gain[field], np.nan) for name, field in names.items()}
 
 
 def _significant(p: np.ndarray) -> pd.arrays.BooleanArray:

@@ -16,6 +16,8 @@ class Design:
     """The factor by which training raises a score's variance. None where it depends on the folds and repeats."""
     luck_of_one_repeat: float
     """The same for the winner's correction. It was set by simulation."""
+    fixed_folds: bool = False
+    """Whether the study itself sets the folds. They may then be very unequal, and cannot be drawn again."""
 
     @property
     def pools_fits(self) -> bool:
@@ -30,7 +32,15 @@ LOSO = Design("loso", cross_validated=True, pairs_within_folds=False, allowance=
 EXTERNAL = Design(
     "external", cross_validated=False, pairs_within_folds=False, allowance=1.0, luck_of_one_repeat=1.2
 )
-_BY_NAME = {design.name: design for design in (FOLDS, LOSO, EXTERNAL)}
+SITES = Design(
+    "sites",
+    cross_validated=True,
+    pairs_within_folds=True,
+    allowance=2.0,
+    luck_of_one_repeat=2.0,
+    fixed_folds=True,
+)
+_BY_NAME = {design.name: design for design in (FOLDS, LOSO, EXTERNAL, SITES)}
 
 
 def as_design(design: Design | str) -> Design:

@@ -11,6 +11,7 @@ from pdbench.cohort import Cohort
 from pdbench.errors import InputError
 from pdbench.stats.concordance import ratio
 from pdbench.stats.designs import Design, as_design
+from pdbench.stats.intervals import effective_count
 from pdbench.stats.means import per_case
 from pdbench.stats.predictions import Predictions
 from pdbench.stats.roles import Role
@@ -106,7 +107,13 @@ class Panel:
     @cached_property
     def class_sizes(self) -> tuple[float, float]:
         """The numbers of controls and patients, or those that would give a concordance as uncertain."""
-        return self.scoring.sizes(self.cohort)
+        first, second = self.scoring.sizes(self.cohort)
+        if not (self.design.fixed_folds and first and second):
+            return first, second
+        # Only pairs within a fold count, and a large fold with all its classes has most of those.
+        _, anywhere = self.scoring.placements(self.cohort, self.probability[:1])
+        share = float(effective_count(self.placements[1][0]) / effective_count(anywhere[0]))
+        return first * share, second * share
 
     @cached_property
     def rarer(self) -> float:

@@ -2,8 +2,11 @@
 
 from typing import Literal
 
-Role = Literal["candidate", "chance", "covariates"]
-"""The chance baseline ignores its input. A covariates baseline sees some or all of what is known but the voice."""
+Role = Literal["candidate", "chance", "covariates", "combined"]
+"""The chance baseline ignores its input. A covariates baseline sees some or all of what is known but the voice.
+
+A combined entry sees the voice and the covariates. It shows what the voice adds, and cannot be the best.
+"""
 
 MAJORITY = "majority"
 COVARIATES = "covariates"

@@ -58,7 +58,7 @@ def p_values(
     """Per entry: one-sided p-values, each corrected for all the tests of its column; NaN where there is no test.
 
     `p_chance` and `p_covariates` ask if the entry beats those; `p_best` if it is worse than the best entry.
-    Of several covariates baselines, an entry must beat the strongest.
+    Of several covariates baselines, an entry must beat the strongest. Combined entries are a family of their own.
     `others` are the settings that were tried besides the panel's, and `runs` says in how many separate runs.
     """
     correlation = entry_correlations(panel, others)
@@ -66,7 +66,11 @@ def p_values(
     p_chance = corrected_p(np.where(majority, np.nan, chance_z(panel)), correlation, panel.primary, runs)
     p_covariates, p_best = np.full((2, len(panel.names)), np.nan)
     if covariates.any():
-        p_covariates = against_baseline(panel, strongest(panel, covariates), correlation, runs)
+        baseline = strongest(panel, covariates)
+        p_covariates = against_baseline(panel, baseline, correlation, runs)
+        if (combined := panel.has_role("combined")).any():
+            tested = correlation[: len(combined), : len(combined)]
+            p_covariates[combined] = against_baseline(panel, baseline, tested, runs, combined)[combined]
     if leader is not None:
         p_best = against_best(panel, leader, correlation)
         # The leader has already been tested against each baseline, in a family that covers its being picked.
@@ -81,9 +85,11 @@ def entry_correlations(panel: Panel, others: Sequence[Attempt] = ()) -> np.ndarr
     return correlations(np.vstack([panel.mean_influence, *(attempt.influence for attempt in others)]), panel)
 
 
-def against_baseline(panel: Panel, baseline: int, correlation: np.ndarray, runs: int = 1) -> np.ndarray:
-    """Per candidate: the corrected p-value for beating the entry at position `baseline`."""
-    z = np.where(panel.candidates, paired(panel, baseline).z, np.nan)
+def against_baseline(
+    panel: Panel, baseline: int, correlation: np.ndarray, runs: int = 1, among: np.ndarray | None = None
+) -> np.ndarray:
+    """Per candidate, or per entry `among` those marked: the corrected p-value for beating the one at `baseline`."""
+    z = np.where(panel.candidates if among is None else among, paired(panel, baseline).z, np.nan)
     z[baseline] = np.nan
     # The differences share the baseline's AUC, so they are more alike than the entries' AUCs are.
     covariance = correlation - correlation[baseline] - correlation[:, [baseline]] + 1

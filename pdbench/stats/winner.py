@@ -48,7 +48,9 @@ def objection(panel: Panel, leader: int) -> Objection | None:
     repeats, another entry may lead on those that the two share.
     """
     if panel.repeats[leader] == 1 and panel.rarer < SMALL:
-        return "one repeat" if panel.design.pairs_within_folds else "one pass"
+        return (
+            "one repeat" if panel.design.pairs_within_folds and not panel.design.fixed_folds else "one pass"
+        )
     if np.any(paired(panel, leader).gain[panel.candidates] > 0):
         return "unequal repeats"
     return None

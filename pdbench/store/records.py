@@ -204,7 +204,7 @@ class PlanRecord(BaseModel):
 
     id: str
     """Equal for plans that have the same folds in each repeat, whatever their number of repeats."""
-    design: Literal["folds", "loso", "external", "audit"]
+    design: Literal["folds", "loso", "external", "sites", "audit"]
     description: str
     """Such as "5 subject folds, seed 0", or "trained on sakar2013"."""
     folds: int

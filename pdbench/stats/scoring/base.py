@@ -8,6 +8,7 @@ import numpy as np
 
 from pdbench.cohort import Cohort
 from pdbench.stats.concordance import placements, ratio
+from pdbench.stats.covariate_model import Terms
 from pdbench.stats.intervals import Interval
 
 if TYPE_CHECKING:
@@ -70,6 +71,17 @@ class Scoring(ABC):
     @abstractmethod
     def without_pairs(self, label: np.ndarray) -> str:
         """The metric that ranks entries if all cases have the same label."""
+
+    @abstractmethod
+    def adjusted(self, cohort: Cohort, model: Terms) -> tuple[Cohort, np.ndarray]:
+        """The cohort in which these covariates no longer tell the label.
+
+        With it comes the effective number of subjects that each class keeps, or each half of the scores.
+        """
+
+    @abstractmethod
+    def imbalance(self, cohort: Cohort, values: np.ndarray) -> np.ndarray:
+        """Per column of values, some of which may be NaN: its difference between the labels, in standard deviations."""
 
     def gain_over_constant(self, label: np.ndarray, prediction: np.ndarray) -> np.ndarray | None:
         """Per row and case: how much less its loss is than the best constant's. None if that is not tested."""

@@ -1,8 +1,13 @@
 """What two classes and several classes share."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 
 from pdbench.cohort import Cohort
+from pdbench.stats.concordance import ratio
+from pdbench.stats.covariate_model import Terms, class_chances
 from pdbench.stats.intervals import effective_count
 from pdbench.stats.scoring.base import Scoring
 
@@ -23,6 +28,24 @@ class ClassScoring(Scoring):
         present = class_cases(cohort) > 0
         middle = np.arange(len(present)) @ present / present.sum(0)
         return np.unique(np.vstack([middle, present]).T, axis=0, return_inverse=True)[1].ravel()
+
+    def adjusted(self, cohort: Cohort, model: Terms) -> tuple[Cohort, np.ndarray]:
+        """Overlap weights (Li, Morgan and Zaslavsky, 2018): of two classes, a case weighs its chance of the other.
+
+        With more classes it weighs 1 / e of its own class, over the sum of 1 / e of all (Li and Li, 2019).
+        """
+        classes, label = np.unique(cohort.label, return_inverse=True)
+        inverse = 1 / np.maximum(class_chances(model, label), 1e-12)
+        adjusted = replace(cohort, weight=inverse[np.arange(len(label)), label] / inverse.sum(1))
+        return adjusted, class_sizes(adjusted)[classes]
+
+    def imbalance(self, cohort: Cohort, values: np.ndarray) -> np.ndarray:
+        """The largest difference between two classes' means, with a plus if the higher label has the higher mean."""
+        members, known = cohort.label == np.unique(cohort.label)[:, None], ~np.isnan(values)
+        weight, filled = members * (1.0 if cohort.weight is None else cohort.weight), np.nan_to_num(values)
+        means = pd.DataFrame(ratio(weight @ filled, weight @ known))
+        sign = np.sign(means.fillna(-np.inf).idxmax() - means.fillna(np.inf).idxmin())
+        return ratio((sign * (means.max() - means.min())).to_numpy(), np.nanstd(values, axis=0))
 
 
 def class_cases(cohort: Cohort, classes: int = 2) -> np.ndarray:

@@ -1,5 +1,6 @@
 """Scoring a number, such as a rating of severity. A prediction is in the label's own units."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from pdbench.cohort import Cohort
 from pdbench.stats.concordance import ratio
+from pdbench.stats.covariate_model import Terms, unexplained
 from pdbench.stats.intervals import Interval, effective_count, jackknife
 from pdbench.stats.scoring.base import Scoring
 
@@ -64,6 +66,19 @@ class ContinuousScoring(Scoring):
 
     def without_pairs(self, label: np.ndarray) -> str:
         return "mae"
+
+    def adjusted(self, cohort: Cohort, model: Terms) -> tuple[Cohort, np.ndarray]:
+        """Each score's rank less the rank that the covariates predict. A subject counts by the share that is left."""
+        ranks = _centred_ranks(cohort.label) / len(cohort.label)
+        left = unexplained(model, ranks)
+        kept = float(effective_count(np.bincount(cohort.case_subject))) * left.var() / ranks.var()
+        return replace(cohort, label=left.round(10)), np.full(2, kept / 2)
+
+    def imbalance(self, cohort: Cohort, values: np.ndarray) -> np.ndarray:
+        """Twice the correlation with the scores' ranks, which is what this comes to for two equal classes."""
+        ranks = _centred_ranks(cohort.label)
+        centred = np.nan_to_num(values - np.nanmean(values, axis=0))
+        return 2 * ratio(ranks @ centred, np.linalg.norm(ranks) * np.linalg.norm(centred, axis=0))
 
     def gain_over_constant(self, label: np.ndarray, prediction: np.ndarray) -> np.ndarray:
         """In squared error, for which the mean is the best constant. The mean gain is above 0 exactly if R² is."""

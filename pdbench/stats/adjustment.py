@@ -1,0 +1,68 @@
+"""The concordance among people who are alike in their covariates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from pdbench.cohort import Cohort
+from pdbench.stats.covariate_model import terms
+from pdbench.stats.estimates import concordance_interval
+from pdbench.stats.panel import Panel
+from pdbench.stats.scoring import scoring_of
+from pdbench.stats.significance import chance_z, corrected_p, entry_correlations
+from pdbench.stats.winner import Attempt
+
+FEWEST_SUBJECTS = 5
+"""The effective number that the smallest class must keep."""
+LARGEST_IMBALANCE = 0.25
+"""The standardised difference that any covariate may keep."""
+
+
+@dataclass(frozen=True, eq=False)
+class Adjustment:
+    """A cohort in which the covariates no longer tell the label, and what that cost."""
+
+    cohort: Cohort
+    """With weights for classes. A score is replaced by what the covariates leave unexplained of it."""
+    covariates: tuple[str, ...]
+    subjects: float
+    """Their effective number."""
+    balance: pd.DataFrame
+    """For each `covariate` and `level`: its standardised difference between the labels, `before` and `after`."""
+    answers: bool
+    """Whether enough comparable people are left, and the covariates are balanced among them."""
+
+    @classmethod
+    def of(cls, cohort: Cohort) -> Self | None:
+        """None without covariates that vary, or if all cases have the same label."""
+        scoring = scoring_of(cohort)
+        if not scoring.rarer(cohort) or (model := terms(cohort.covariates)) is None:
+            return None
+        adjusted, kept = scoring.adjusted(cohort, model)
+        values = model.plain.to_numpy()
+        balance = model.plain.columns.to_frame(index=False, name=["covariate", "level"]).assign(
+            before=scoring.imbalance(cohort, values), after=scoring.imbalance(adjusted, values)
+        )
+        answers = kept.min() >= FEWEST_SUBJECTS and not (balance["after"].abs() > LARGEST_IMBALANCE).any()
+        return cls(adjusted, tuple(balance["covariate"].unique()), float(kept.sum()), balance, bool(answers))
+
+    def columns(self, panel: Panel, others: Sequence[Attempt] = (), runs: int = 1) -> dict[str, np.ndarray]:
+        """Per entry: its concordance among comparable people, with the interval and the test against chance."""
+        columns = {"adjusted_subjects": np.full(len(panel.names), self.subjects)}
+        if not self.answers:
+            return columns
+        panel = replace(panel, cohort=self.cohort)
+        low, high = concordance_interval(panel)
+        for name in {"concordance", panel.scoring.headline}:
+            columns |= {
+                f"adjusted_{name}": panel.auc,
+                f"adjusted_{name}_low": low,
+                f"adjusted_{name}_high": high,
+            }
+        z = np.where(panel.has_role("candidate"), chance_z(panel), np.nan)
+        return columns | {
+            "p_adjusted": corrected_p(z, entry_correlations(panel, others), panel.primary, runs)
+        }
