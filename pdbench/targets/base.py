@@ -35,6 +35,10 @@ class Target(ABC):
     has_threshold: ClassVar[bool] = False
     concordance_name: ClassVar[str]
     """As it reads in a sentence."""
+    concordance_meaning: ClassVar[str] = ""
+    """A sentence for a legend, where the name is not enough."""
+    more_recordings: ClassVar[str] = "one class has more recordings"
+    """A clause that says that the number of recordings depends on the label."""
     beside: ClassVar[tuple[str, ...]]
     """The metrics that a leaderboard shows beside the concordance."""
     usual_metric: ClassVar[str]
@@ -45,6 +49,11 @@ class Target(ABC):
     @property
     def scoring(self) -> Scoring:
         return SCORINGS[self.name]
+
+    @property
+    def nouns(self) -> tuple[str, ...]:
+        """For each label, the name of its class. A score has no classes."""
+        return ()
 
     def cohort(self, subjects: ArrayLike, labels: ArrayLike, cases: ArrayLike | None = None) -> Cohort:
         """From each recording's subject id, label and case id."""

@@ -29,6 +29,10 @@ class Continuous(Target):
     name = "continuous"
     linear_model = "ridge"
     concordance_name = "concordance"
+    concordance_meaning = (
+        "Concordance: the share of pairs with different scores that are in the right order. Chance is 0.5."
+    )
+    more_recordings = "the number of recordings depends on the score"
     beside = ("mae", "rmse", "r2", "spearman")
     usual_metric = "mae"
     fold_needs = "two subjects with different scores"

@@ -30,6 +30,7 @@ class Multiclass(Classes):
 
     name = "multiclass"
     concordance_name = "mean AUC"
+    concordance_meaning = "Mean AUC: the mean over all pairs of classes. Chance is 0.5."
     beside = ("balanced_accuracy", "macro_f1", "accuracy")
 
     def check(self, labels: np.ndarray) -> None:
