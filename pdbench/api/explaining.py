@@ -39,8 +39,8 @@ def explain(
 ) -> Explanation:
     """Measure which features and feature sets a model relies on, on subjects that it was not trained on.
 
-    A feature's importance is the fall in the AUC when its values are shuffled between the subjects of each test
-    fold. Near-duplicate features are shuffled together. Reliance is not cause.
+    A feature's importance is the fall in the AUC or concordance when its values are shuffled between the subjects
+    of each test fold. Near-duplicate features are shuffled together. Reliance is not cause.
 
     Parameters
     ----------
@@ -86,7 +86,7 @@ def curve(
     client: Any = None,
     verbose: bool = True,
 ) -> LearningCurve:
-    """Measure a model's AUC on unseen subjects against the number of subjects that it is trained on.
+    """Measure a model's score on unseen subjects against the number of subjects that it is trained on.
 
     The test folds stay the same. The model is fitted on an eighth, a quarter, a half, three quarters and all of
     each fold's training subjects.
@@ -139,8 +139,10 @@ def _scored(
 
     (study,) = studies([recipe], changes, execution)
     if study.test and not study.test.most_folds:
+        target = study.test.target
         raise InputError(
-            f"{study.test.name} has one class, so there is no AUC. Use test data with both classes."
+            f"{study.test.name} has one {'class' if target.nouns else 'score'}, so there is no "
+            f"{target.concordance_name}. Use test data with {target.fold_needs}."
         )
     _refuse_imported(study, name, execution)
     plan, candidates = FoldPlan.of(study), choice.candidates_named(study, name)
@@ -155,7 +157,10 @@ def _scored(
     if chosen.name in ranking.failed:
         raise TrainingError(f"{chosen.name} failed: {ranking.failed[chosen.name]}")
     if len(candidates) > 1:
-        execution.say(f"Using {chosen.name}, which has the highest AUC. To choose another, use --entry.")
+        measure = ranking.target.concordance_name
+        execution.say(
+            f"Using {chosen.name}, which has the highest {measure}. To choose another, use --entry."
+        )
     return ScoredEntry(
         study, plan, chosen, table, ranking.stored[chosen.name][1], execution, compute
     ), ranking

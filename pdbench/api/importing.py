@@ -32,14 +32,15 @@ def score(
     """Rank predictions that were made outside pdbench, beside the recipe's entries and the baselines.
 
     They must come from the folds that `pdbench.folds` gives for the recipe. pdbench checks that they cover every
-    subject in every repeat and lie between 0 and 1. It cannot see how they were trained, so they are marked as
+    subject in every repeat and are valid numbers. It cannot see how they were trained, so they are marked as
     imported. The recipe needs no models; those that it has are run, or reused from `results`.
 
     Parameters
     ----------
     $recipe
     predictions : str, Path or DataFrame
-        A table with the columns `repeat`, `subject` or `row`, and `probability` (of the positive class). The
+        A table with the columns `repeat`, `subject` or `row`, and `probability` (of the positive class). Several
+        classes need `probability_CLASS` for each, and a score `prediction`. With cases, `row` is needed. The
         columns `fold` and `label` are checked if they are there.
     name : str
         What to call them. The entry is shown as "NAME (imported)".

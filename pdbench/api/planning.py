@@ -9,6 +9,7 @@ from pdbench.api.parameters import with_shared_parameters
 from pdbench.api.studies import Recipe, studies
 from pdbench.evaluation.execution import Execution
 from pdbench.recipe.overrides import with_dataset
+from pdbench.report.long_tables import case_table
 
 
 @with_shared_parameters
@@ -66,7 +67,8 @@ def folds(
     $recipe
     rows : bool, default False
         Give a line for each recording instead of each subject. It adds `row`, which counts the table's data rows
-        from 0, and `label`, which is 1 for the positive class.
+        from 0, `case` if a subject has several, and `label`: 1 for the positive class, or one of several classes
+        by its name, or a score.
     $changes
 
     Returns
@@ -87,6 +89,6 @@ def folds(
     if not rows:
         return table
     data = study.test or study.data
-    recordings = pd.DataFrame({"row": data.source_rows, "subject": data.subjects, "label": data.y})
+    recordings = case_table(data.target, data.cohort).iloc[data.cohort.case].assign(row=data.source_rows)
     table = recordings.merge(table, on="subject").sort_values(["repeat", "row"], ignore_index=True)
-    return table[["row", "subject", "repeat", "fold", "label"]]
+    return table[[name for name in ("row", "subject", "case", "repeat", "fold", "label") if name in table]]

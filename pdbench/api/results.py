@@ -28,7 +28,7 @@ def remember(tables: list[TableRecord]) -> None:
 
 
 def leaderboard(
-    results: str | Path | None = None, *, dataset: str | None = None, sort: str = "auc", all: bool = False
+    results: str | Path | None = None, *, dataset: str | None = None, sort: str = "score", all: bool = False
 ) -> Leaderboard:
     """Rank stored results: a table for each cohort and fold plan.
 
@@ -38,8 +38,9 @@ def leaderboard(
         The results folder. By default results/runs, with what `run` and `score` gave without storing it.
     dataset : str, optional
         Keep only the results of the dataset with this name.
-    sort : str, default "auc"
-        The column that orders the rows, such as "balanced_accuracy", "brier" or "fit_seconds".
+    sort : str, default "score"
+        The column that orders the rows, such as "balanced_accuracy", "mae" or "fit_seconds". "score" is the
+        figure that ranks: the AUC, or for a continuous target the concordance.
     all : bool, default False
         Add the superseded results. They have the status "superseded", and a name that says how each differs
         from the current one.

@@ -33,7 +33,11 @@ def score(
     recipe: RecipeArgument,
     file: Annotated[
         Path,
-        Argument(metavar="FILE", help="A table with the columns repeat, subject (or row) and probability."),
+        Argument(
+            metavar="FILE",
+            help="A table with the columns repeat, subject (or row) and probability; for several classes, "
+            "probability_CLASS for each; for a score, prediction.",
+        ),
     ],
     name: Annotated[
         str | None,

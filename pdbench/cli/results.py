@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def leaderboard(
     results: options.Results = RESULTS,
     dataset: options.OnlyDataset = None,
-    sort: Annotated[str, Option(metavar="COLUMN", help="The column to order the rows by.")] = "auc",
+    sort: Annotated[str, Option(metavar="COLUMN", help="The column to order the rows by.")] = "score",
     superseded: options.All = False,
     kind: options.FormatOption = Format.table,
 ) -> None:
@@ -43,7 +43,7 @@ def versus(
     dataset: options.OnlyDataset = None,
     kind: options.FormatOption = Format.table,
 ) -> None:
-    """Show the AUC of A minus that of B, with its interval, from the stored results."""
+    """Show the AUC or concordance of A minus that of B, with its interval, from the stored results."""
     from pdbench.api import results as api
     from pdbench.output.formats import format_results
     from pdbench.output.terminal import show_sheets

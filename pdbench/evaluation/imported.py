@@ -174,7 +174,7 @@ def _check_agreement(rows: pd.DataFrame, data: Dataset, planned: np.ndarray) -> 
             f"row {data.source_rows[first]} is of subject {data.subjects[first]!r}, not "
             f"{rows['subject'].iloc[first]!r}. `row` counts the table's data rows from 0."
         )
-    if "label" in rows and not same_split(rows["label"].to_numpy(object), data.y):
+    if "label" in rows and not _same_labels(rows["label"], data):
         raise InputError(
             f"its labels are not those of {data.name}. Check that it was made from the same data."
         )
@@ -189,6 +189,17 @@ def _check_agreement(rows: pd.DataFrame, data: Dataset, planned: np.ndarray) -> 
             raise InputError(
                 f"its folds are not the recipe's, so it cannot be ranked with them. {_SAME_FOLDS}"
             )
+
+
+def _same_labels(labels: pd.Series, data: Dataset) -> bool:
+    """Scores may be rounded. Classes may be coded in any way, but a class's own name must mean that class."""
+    if not data.target.nouns:
+        given = pd.to_numeric(labels, errors="coerce").to_numpy(float)
+        return bool(np.allclose(given, data.y, rtol=0, atol=np.ptp(data.y) / 100 + 1e-9))
+    given = labels.to_numpy(object)
+    if not data.target.has_threshold and set(given) <= set(data.target.nouns):
+        return bool((given == data.target.shown_labels(data.y)).all())
+    return same_split(given, data.y)
 
 
 def _is_reversed(labels: pd.Series, data: Dataset) -> bool:

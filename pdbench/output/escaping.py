@@ -13,7 +13,7 @@ _LATEX = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
     # At the start of a row, these would be read as arguments of the line break before it.
     | {"[": "{[}", "]": "{]}", "*": "{*}"}
-    | {"±": r"$\pm$", "×": r"$\times$", "–": "--", "−": "$-$"}
+    | {"±": r"$\pm$", "×": r"$\times$", "–": "--", "−": "$-$", "²": "$^2$", "ρ": r"$\rho$"}
 )
 # Where TeX would fuse two characters into a dash, a quotation mark or an inverted sign.
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[`!?])(?=`)|(?<=')(?=')|(?<=,)(?=,)")

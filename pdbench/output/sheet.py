@@ -8,7 +8,15 @@ import pandas as pd
 
 MISSING = "n/a"
 
-_METRIC_NAMES = {"auc": "AUC", "f1": "F1", "macro_f1": "macro F1", "brier": "Brier score"}
+_METRIC_NAMES = {
+    "auc": "AUC",
+    "f1": "F1",
+    "macro_f1": "macro F1",
+    "brier": "Brier score",
+    "r2": "R²",
+    "spearman": "Spearman's ρ",
+    "within": "concordance within",
+}
 
 
 @dataclass(frozen=True)

@@ -78,7 +78,7 @@ def _console() -> Console:
 def _text(console: Console, text: str, style: str = "") -> Text:
     shown = printable(text)
     if not console.encoding.startswith("utf"):
-        shown = shown.replace("±", "+-").replace("–", "-")
+        shown = shown.replace("±", "+-").replace("–", "-").replace("²", "2").replace("ρ", "rho")
     return Text(shown.encode(console.encoding, "backslashreplace").decode(console.encoding), style)
 
 

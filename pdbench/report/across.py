@@ -15,7 +15,7 @@ from pdbench.store.records import DataRecord
 
 @dataclass(frozen=True, eq=False)
 class _Scored:
-    """One dataset's AUCs, under the names that its entries have in a table of their own."""
+    """One dataset's concordances, under the names that its entries have in a table of their own."""
 
     ranking: Ranking
     member: Member
@@ -31,16 +31,21 @@ def across(rankings: Sequence[Ranking]) -> tuple[pd.DataFrame, Sheet] | None:
     if summary is None:
         return None
     table, names = summary.table, sorted(table.member.data.name for table in chosen)
+    target = chosen[0].ranking.target
+    measure = target.concordance_name
+    mean = "Mean" if not measure.startswith("mean") else "Overall"
     columns = [
         Column("Entry", list(table["entry"]), numeric=False),
         Column("Mean rank", [number(rank, ".1f") for rank in table["mean_rank"]], short="Mean\nrank"),
-        Column("Mean AUC", list(map(number, table["mean_auc"])), short="Mean\nAUC"),
+        Column(f"{mean} {measure}", list(map(number, table["mean_auc"])), short=f"{mean}\n{measure}"),
         *(Column(name, list(map(number, table[f"auc_{name}"]))) for name in names),
     ]
 
     def why(ranking: Ranking) -> str:
         if all(ranking is not other.ranking for other in scored):
-            return "it has no AUC to rank"
+            return f"it has no {ranking.target.concordance_name} to rank"
+        if ranking.target.name != target.name:
+            return "it has another kind of label"
         counted = any(_overlap(data, other.member.data) for data in ranking.datasets for other in chosen)
         return "each cohort counts once" if counted else "it has none of these entries"
 
@@ -54,16 +59,17 @@ def across(rankings: Sequence[Ranking]) -> tuple[pd.DataFrame, Sheet] | None:
         for other in chosen
         if other.member.label
     ]
-    subtitle = "The AUC of each entry that was scored on all of them"
+    subtitle = f"The {measure} of each entry that was scored on all of them"
+    table = table.rename(columns=lambda column: column.replace("auc", target.scoring.headline, 1))
     return table, Sheet("Across datasets", subtitle, columns, legend, verdict=summary.verdict)
 
 
 def _scored(rankings: Sequence[Ranking]) -> Iterator[_Scored]:
     for ranking in rankings:
-        ranked = [(name, *ranking.stored[name]) for name in ranking.scores["auc"].dropna().index]
+        ranked = [(name, *ranking.stored[name]) for name in ranking.scores["concordance"].dropna().index]
         for member in ranking.members:
             rows = {
-                entry.name: (entry.name, ranking.scores.at[name, "auc"], entry.role)
+                entry.name: (entry.name, ranking.scores.at[name, "concordance"], entry.role)
                 for name, holder, entry in ranked
                 if holder is member or entry.role == "chance"
             }
@@ -78,10 +84,13 @@ def _priority(table: _Scored) -> tuple[bool, int, float]:
 
 
 def _sharing(first: _Scored, tables: Sequence[_Scored]) -> list[_Scored]:
-    """Tables that have entries in common with `first`: one for each cohort, or its subjects would count twice."""
+    """Tables that have entries in common with `first`: one for each cohort, or its subjects would count twice.
+
+    All have the same kind of label, since an AUC and a score's concordance do not compare.
+    """
     chosen, shared = [first], first.candidates
     for table in tables:
-        still = shared & table.candidates
+        still = shared & table.candidates if table.ranking.target.name == first.ranking.target.name else set()
         if still and not any(_overlap(table.member.data, other.member.data) for other in chosen):
             chosen.append(table)
             shared = still

@@ -43,6 +43,10 @@ class ModelAnalysis(SheetResult, Generic[AnyAnalysis]):
         return figure
 
     @property
+    def _measure(self) -> str:
+        return self.ranking.target.concordance_name
+
+    @property
     def _beats_chance(self) -> bool:
         return beats_chance(self.ranking, self.entry)
 

@@ -1,35 +1,99 @@
 """Figures as the columns of a sheet, and entries grouped for its notes."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pdbench.output.sheet import MISSING, Column, brief, capital, metric_name, number
+from pdbench.targets import Target
 
+UNCLEAR = "unclear"
+_IN_UNITS = ("mae", "rmse")
+_HUGE = 1e9
 _SHORT = {
     "balanced_accuracy": "Bal.\nacc.",
     "accuracy": "Acc.",
     "sensitivity": "Sens.",
     "specificity": "Spec.",
     "recording_accuracy": "Rec.\nacc.",
+    "recording_mae": "Rec.\nMAE",
     "brier": "Brier",
+    "concordance": "Concor-\ndance",
+    "spearman": "ρ",
     "fit_seconds": "Fit\n(s)",
 }
 
 
-def score_column(table: pd.DataFrame, metric: str) -> Column:
-    spec = ",.0f" if metric.endswith("parameters") else ".3f" if metric.endswith("seconds") else ".2f"
-    heading = capital(metric_name(metric))
+def score_name(metric: str, target: Target | None) -> str:
+    """A metric's name as it reads in a sentence. The concordance has the target's own."""
+    return target.concordance_name if target and metric == target.scoring.headline else metric_name(metric)
+
+
+def unit_decimals(values: Any) -> int:
+    """The decimals for figures in a label's own units, by their median: 123, 12.3, 1.23, 0.12 or 0.012."""
+    sizes = np.abs(np.asarray(values, dtype=float))
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    power = math.floor(math.log10(np.median(sizes))) if sizes.size else 0
+    return max(2 - power, 0) if power >= 0 else 1 - power
+
+
+def metric_decimals(values: Any, metric: str) -> int:
+    return unit_decimals(values) if metric.removeprefix("recording_") in _IN_UNITS else 2
+
+
+def fixed(value: Any, decimals: int = 2) -> str:
+    """A figure that may be undefined. That of a model that diverged gets an exponent."""
+    return number(value, ".2g" if pd.notna(value) and abs(value) >= _HUGE else f"z,.{decimals}f")
+
+
+def score_column(table: pd.DataFrame, metric: str, target: Target | None = None) -> Column:
+    values = table[metric]
+    decimals = (
+        0
+        if metric.endswith("parameters")
+        else 3
+        if metric.endswith("seconds")
+        else metric_decimals(values, metric)
+    )
+    heading = capital(score_name(metric, target))
     short = _SHORT.get(metric, heading.replace(" ", "\n", 1))
-    return Column(heading, [number(value, spec) for value in table[metric]], short=short)
+    return Column(heading, [fixed(value, decimals) for value in values], short=short)
 
 
 def intervals(table: pd.DataFrame, metric: str) -> list[str]:
+    decimals = metric_decimals(table[metric], metric)
     ends = zip(table[f"{metric}_low"], table[f"{metric}_high"], strict=True)
     return [
-        MISSING if pd.isna(low) else f"{low:.2f}{' to ' if low < 0 else '–'}{high:.2f}" for low, high in ends
+        MISSING
+        if pd.isna(low)
+        else f"{fixed(low, decimals)}{' to ' if low < 0 else '–'}{fixed(high, decimals)}"
+        for low, high in ends
     ]
+
+
+def interval_column(table: pd.DataFrame, metric: str) -> Column:
+    return Column("95% interval", intervals(table, metric), short="95%\ninterval")
+
+
+def with_interval(table: pd.DataFrame, metric: str, target: Target | None = None) -> Column:
+    """Each figure, followed by its interval in brackets."""
+    score = score_column(table, metric, target)
+    pairs = zip(score.cells, intervals(table, metric), strict=True)
+    return replace(score, cells=[value if value == MISSING else f"{value} ({span})" for value, span in pairs])
+
+
+def names_column(heading: str, names: Iterable[Any]) -> Column:
+    return Column(heading, list(names), numeric=False)
+
+
+def answers(marks: pd.Series) -> list[str]:
+    """A test's answers in words. A cell is empty where there is no test."""
+    return ["" if pd.isna(mark) else "yes" if mark else UNCLEAR for mark in marks]
 
 
 def p_column(heading: str, values: Iterable[float], short: str = "") -> Column:

@@ -28,11 +28,12 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
         A row for each group of near-duplicate features, then one for each feature set.
 
         - `feature`: the group's first feature, or the set's name. `level` is "feature" or "set".
-        - `importance`, `low`, `high`: the fall in the AUC when it is shuffled, with its 95% interval.
+        - `importance`, `low`, `high`: the fall in the AUC or concordance when it is shuffled, with its 95%
+          interval.
         - `p`, `finding`: the test of that fall, corrected for the number of rows of its level. A finding has
           `p` of at most 0.05, in a model that is better than chance.
-        - `direction`: the class that higher values of `feature` push the prediction towards, or "mixed".
-        - `stability`: the share of folds in which the AUC fell.
+        - `direction`: what higher values of `feature` push the prediction towards, or "mixed".
+        - `stability`: the share of folds in which the score fell.
         - `size`, `members`: the features that were shuffled together.
     """
 
@@ -47,7 +48,10 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
     def verdict(self) -> str:
         """What the result shows, in plain sentences."""
         score = self.ranking.scores.loc[self.entry]
-        auc = f"AUC {score['auc']:.2f}, 95% interval {score['auc_low']:.2f} to {score['auc_high']:.2f}"
+        auc = (
+            f"{self._measure} {score['concordance']:.2f}, 95% interval {score['concordance_low']:.2f} to "
+            f"{score['concordance_high']:.2f}"
+        )
         if self._beats_chance:
             opening = [f"{self.entry} is better than chance ({auc}).", *self._findings()]
         else:
@@ -57,7 +61,7 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
             ]
         caution = (
             "Reliance is not cause: a feature that a model uses may reflect age, sex or the microphone, "
-            "and one that it ignores may still differ between the classes."
+            "and one that it ignores may still vary with the label."
         )
         return " ".join([*opening, caution])
 
@@ -70,13 +74,13 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
         if features.empty:
             sentences = [
                 "No single feature is shown to matter, after allowing for their number.",
-                f"The largest fall in the AUC is {fall}, for {name}.",
+                f"The largest fall in the {self._measure} is {fall}, for {name}.",
                 "The model may spread its reliance over many features, or the subjects may be too few to tell.",
             ]
         else:
             sentences = [
                 f"It relies on {_names(row_names(features))}.",
-                f"Shuffling {name} lowers the AUC by {fall}.",
+                f"Shuffling {name} lowers the {self._measure} by {fall}.",
             ]
         if len(sets):
             sentences.append(f"Of the feature sets, it relies on {_names(list(sets['feature']))}.")
@@ -90,7 +94,11 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
         ends = zip(shown["low"], shown["high"], strict=True)
         columns = [
             Column("Feature", row_names(shown), numeric=False),
-            Column("Fall in AUC", [f"{value:z.3f}" for value in shown["importance"]], short="Fall\nin AUC"),
+            Column(
+                f"Fall in {self._measure}",
+                [f"{value:z.3f}" for value in shown["importance"]],
+                short=f"Fall\nin {self._measure}",
+            ),
             Column("95% interval", [f"{low:z.3f} to {high:z.3f}" for low, high in ends]),
             Column("Finding", ["yes" if found else "no" for found in shown["finding"]], numeric=False),
             Column("Higher leans to", list(shown["direction"].fillna(MISSING)), False, "Higher\nleans to"),
@@ -101,9 +109,9 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
             ),
         ]
         legend = [
-            "Fall in AUC: when the feature's values are shuffled between the subjects of a test fold.",
+            f"Fall in {self._measure}: when the feature's values are shuffled between the subjects of a test fold.",
             "Finding: the fall is above 0 after allowing for the number of features, which the interval does not.",
-            "Higher leans to: the class that the prediction moves towards when the named feature is higher.",
+            "Higher leans to: what the prediction moves towards when the named feature is higher.",
         ]
         groups = shown[(shown["level"] == "feature") & (shown["size"] > 1)]
         members = {row.name: row.members for row in self.record.rows if row.level == "feature"}

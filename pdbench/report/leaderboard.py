@@ -21,6 +21,7 @@ from pdbench.report.long_tables import recording_predictions
 from pdbench.report.standings import standings
 from pdbench.report.superseded import Superseded, superseded_notes
 from pdbench.report.versus import versus
+from pdbench.report.within import within_sheets
 from pdbench.runtime.messages import NOTICE
 from pdbench.runtime.paths import expanded
 from pdbench.store.differences import audit_details
@@ -44,7 +45,7 @@ class Leaderboard:
     ----------
     tables, audits : sequence
         Stored results.
-    sort : str, default "auc"
+    sort : str, default "score"
         The column that orders the rows.
     all : bool, default False
         Whether superseded results follow each table, unranked, and superseded audits are among `audits`.
@@ -56,7 +57,7 @@ class Leaderboard:
         self,
         tables: Sequence[TableRecord],
         audits: Sequence[AuditRecord] = (),
-        sort: str = "auc",
+        sort: str = "score",
         all: bool = False,
         dataset: str | None = None,
     ) -> None:
@@ -112,7 +113,7 @@ class Leaderboard:
     @property
     def verdict(self) -> str:
         """What the results show, in plain sentences: a paragraph per table."""
-        sheets = [sheet for sheet in self._sheets() if sheet.verdict]
+        sheets = [sheet for sheet in self._sheets(within=False) if sheet.verdict]
         if len(sheets) == 1:
             return sheets[0].verdict
         return "\n\n".join(f"{sheet.title}. {sheet.verdict}" for sheet in sheets)
@@ -136,7 +137,7 @@ class Leaderboard:
         return format_frame(self.predictions, "csv")
 
     def versus(self, first: str, second: str, table: str | None = None) -> pd.DataFrame:
-        """The AUC of one entry minus that of another, on the same subjects and folds.
+        """The AUC or concordance of one entry minus that of another, on the same subjects and folds.
 
         The interval and the test are for one pair that was chosen beforehand. They do not allow for other entries.
 
@@ -151,7 +152,10 @@ class Leaderboard:
         -------
         DataFrame
             A row for each table: `dataset`, `plan`, `first`, `second`, the `difference`, its 95% interval from
-            `low` to `high`, the two-sided `p`, the number of `repeats` that both have, and a `verdict`.
+            `low` to `high`, the two-sided `p`, the number of `repeats` that both have, a `verdict`, and
+            the name of the `measure`.
+            Where labels change within a person, the same four figures follow for one person's own cases, as
+            `within_difference`, `within_low`, `within_high` and `within_p`.
 
         Examples
         --------
@@ -235,13 +239,19 @@ class Leaderboard:
             raise InputError(EMPTY)
         return expanded(path)
 
-    def _sheets(self) -> list[Sheet]:
+    def _sheets(self, within: bool = True) -> list[Sheet]:
         sheets = []
         for ranking in self.rankings:
-            sheets.append(standings(ranking))
+            shown = [standings(ranking)]
             if ranking in self._superseded:
-                notes = [note for note in sheets[-1].notes if note not in superseded_notes(ranking)]
-                sheets[-1:] = [replace(sheets[-1], notes=notes), self._superseded[ranking].sheet()]
+                notes = [note for note in shown[0].notes if note not in superseded_notes(ranking)]
+                shown = [replace(shown[0], notes=notes)]
+            for second in within_sheets(ranking) if within else ():
+                # The verdict answers both questions, so it follows both tables.
+                shown = [replace(shown[0], verdict=""), replace(second, verdict=shown[0].verdict)]
+            sheets += shown
+            if ranking in self._superseded:
+                sheets.append(self._superseded[ranking].sheet())
         if summary := across(self.rankings):
             sheets.append(summary[1])
         if self._all:

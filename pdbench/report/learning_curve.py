@@ -12,7 +12,7 @@ from pdbench.store.analyses import CurveRecord
 
 
 class LearningCurve(ModelAnalysis[CurveRecord]):
-    """A model's AUC on unseen subjects, against the number of subjects that it was trained on.
+    """A model's score on unseen subjects, against the number of subjects that it was trained on.
 
     `pdbench.curve` returns one. `table` and `verdict` hold the result; `plot`, `format` and `print` show it.
 
@@ -21,8 +21,9 @@ class LearningCurve(ModelAnalysis[CurveRecord]):
     entry : str
         The name of the model.
     table : DataFrame
-        A row for each size that has a score, the smallest first: the training `subjects`, the `auc`, and the
-        `low` and `high` ends of its 95% interval. The last row is the leaderboard's.
+        A row for each size that has a score, the smallest first: the training `subjects`, the `auc` (for a
+        continuous target, the `concordance`), and the `low` and `high` ends of its 95% interval. The last row is
+        the leaderboard's.
     left_out : dict
         For each size that was too small to fit the model, the reason.
     """
@@ -33,7 +34,8 @@ class LearningCurve(ModelAnalysis[CurveRecord]):
     def table(self) -> pd.DataFrame:
         """Every figure. The description of the class lists the columns."""
         points = pd.DataFrame([point.model_dump() for point in self.record.scored])
-        return points[["subjects", "auc", "low", "high"]].assign(entry=self.entry)
+        table = points[["subjects", "auc", "low", "high"]].assign(entry=self.entry)
+        return table.rename(columns={"auc": self.ranking.headline})
 
     @property
     def left_out(self) -> dict[int, str]:
@@ -55,7 +57,7 @@ class LearningCurve(ModelAnalysis[CurveRecord]):
             start = next(point for point in self.record.points if point.subjects == rise.from_subjects)
             p = "p < 0.001" if rise.p < 0.001 else f"p = {rise.p:.3f}"
             change = (
-                f"the AUC of {self.entry} is {start.auc:.2f} with {start.subjects:,} training subjects and "
+                f"the {self._measure} of {self.entry} is {start.auc:.2f} with {start.subjects:,} training subjects and "
                 f"{full.auc:.2f} with {full.subjects:,} ({p})."
             )
             if rise.p <= ALPHA:
@@ -71,11 +73,12 @@ class LearningCurve(ModelAnalysis[CurveRecord]):
 
     def sheet(self) -> Sheet:
         """The points, with the sizes that were left out and the verdict."""
-        table = self.table.rename(columns={"low": "auc_low", "high": "auc_high"})
+        metric = self.ranking.headline
+        table = self.table.rename(columns={"low": f"{metric}_low", "high": f"{metric}_high"})
         columns = [
             Column("Training subjects", [f"{size:,}" for size in table["subjects"]]),
-            score_column(table, "auc"),
-            Column("95% interval", intervals(table, "auc")),
+            score_column(table, metric, self.ranking.target),
+            Column("95% interval", intervals(table, metric)),
         ]
         legend = [
             "Every size is scored on the same unseen subjects. The last row has the whole training folds."

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import pandas as pd
 
+from pdbench.cohort import Cohort
 from pdbench.ranking.table import Ranking
 from pdbench.ranking.titles import HASH_LENGTH
 from pdbench.stats.means import per_case
+from pdbench.targets import Target
 
-RECORDING_COLUMNS = ["dataset", "entry", "repeat", "fold", "row", "subject", "label", "probability"]
+_KEYS = ["dataset", "entry", "repeat", "fold", "row", "subject", "case", "label"]
 
 
 def recording_predictions(rankings: Sequence[Ranking]) -> pd.DataFrame:
@@ -23,28 +25,50 @@ def recording_predictions(rankings: Sequence[Ranking]) -> pd.DataFrame:
     frames = []
     for ranking in rankings:
         values = {
-            name: {"fold": p.fold, "probability": p.probability} for name, p in ranking.predictions.items()
+            name: {"fold": entry.fold, **ranking.target.as_columns(entry.probability)}
+            for name, entry in ranking.predictions.items()
         }
         for member in ranking.members:
             data = member.data
             if names := [name for name in values if ranking.member(name) is member]:
-                units = pd.DataFrame({"row": data.rows, "subject": data.subjects, "label": data.labels})
-                frame = _long(ranking, names, units, values.__getitem__)[RECORDING_COLUMNS]
+                units = (
+                    case_table(ranking.target, member.cohort).iloc[member.cohort.case].assign(row=data.rows)
+                )
+                frame = _long(ranking, names, units, values.__getitem__)
                 identity = {"plan": ranking.plan, "data_hash": data.fingerprint[:HASH_LENGTH]}
                 frames.append(frame.assign(**identity) if ambiguous else frame)
-    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=RECORDING_COLUMNS)
+    if not frames:
+        return pd.DataFrame(columns=[*(key for key in _KEYS if key != "case"), "probability"])
+    return _keys_first(pd.concat(frames, ignore_index=True))
 
 
 def subject_predictions(ranking: Ranking) -> pd.DataFrame:
-    """A row per entry, repeat and subject: what the headline figures are computed from."""
+    """A row per entry, repeat and case: what the headline figures are computed from."""
+    target = ranking.target
 
     def values(name: str) -> dict[str, np.ndarray]:
-        probability, fold, called = per_case(ranking.cohort, ranking.predictions[name])
-        return {"fold": fold, "probability": probability, "predicted": called.astype(int)}
+        prediction, fold, called = per_case(ranking.cohort, ranking.predictions[name])
+        calls = {"predicted": target.shown_labels(called)} if target.nouns else {}
+        return {"fold": fold, **target.as_columns(prediction), **calls}
 
-    units = pd.DataFrame({"subject": ranking.subjects, "label": ranking.cohort.label})
-    columns = [name for name in RECORDING_COLUMNS if name != "row"]
-    return _long(ranking, ranking.predictions, units, values)[[*columns, "predicted"]]
+    return _keys_first(_long(ranking, ranking.predictions, case_table(target, ranking.cohort), values))
+
+
+def case_table(target: Target, cohort: Cohort) -> pd.DataFrame:
+    """A row per case: its `subject`, its `case` if any subject has several, and its `label`."""
+    cases = {"case": cohort.case_ids} if cohort.has_cases else {}
+    return pd.DataFrame(
+        {
+            "subject": list(cohort.ids[cohort.case_subject]),
+            **cases,
+            "label": target.shown_labels(cohort.label),
+        }
+    )
+
+
+def _keys_first(frame: pd.DataFrame) -> pd.DataFrame:
+    keys = [name for name in _KEYS if name in frame]
+    return frame[[*keys, *frame.columns.drop(keys)]]
 
 
 def _long(

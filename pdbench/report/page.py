@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pdbench.errors import listed
 from pdbench.output.sheet import Sheet
-from pdbench.ranking.table import Ranking
+from pdbench.ranking.table import Ranking, lower_is_better
 from pdbench.report import details, plots, provenance
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
@@ -15,9 +15,8 @@ from pdbench.report.methods_paragraph import methods
 from pdbench.report.plots.canvas import Canvas
 from pdbench.report.standings import standings
 from pdbench.report.templates import asset, render
+from pdbench.report.within import within_sheets
 from pdbench.version import __version__
-
-_BESIDE_AUC = ("sensitivity", "specificity", "balanced_accuracy", "accuracy", "brier", "fit_seconds")
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,8 @@ class _Section:
     sheet: Sheet
     bars: Sequence[Mapping[str, object]] | None = None
     """Per row of a leaderboard: where its interval is drawn."""
+    beside: list[Sheet] = field(default_factory=list)
+    """Tables that follow the first at once."""
     pictures: list[dict[str, str]] = field(default_factory=list)
     tables: list[Sheet] = field(default_factory=list)
     card: list[tuple[str, str]] = field(default_factory=list)
@@ -63,8 +64,9 @@ def _ranking(ranking: Ranking) -> _Section:
         for row in ranking.table[ranking.table["status"] == "ok"].to_dict("records")
     ]
     return _Section(
-        standings(ranking, _BESIDE_AUC),
-        bars,
+        standings(ranking, (ranking.target.scoring.loss, "fit_seconds")),
+        [] if lower_is_better(metric) else bars,  # an error does not run from 0 to 1
+        within_sheets(ranking),
         [_picture(plots.KINDS[kind], figure) for kind, figure in plots.figures(ranking)],
         [
             *(sheet for _, sheet in details.findings(ranking, sheets_only=True).values()),

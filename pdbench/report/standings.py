@@ -6,56 +6,80 @@ from dataclasses import replace
 import pandas as pd
 
 from pdbench.errors import counted, listed
-from pdbench.output.sheet import Column, Sheet, brief, metric_name
+from pdbench.output.sheet import Column, Sheet, brief, capital, metric_name
 from pdbench.ranking.findings import is_clear_finding
-from pdbench.ranking.table import Ranking
-from pdbench.report.columns import failures, grouped, intervals, p_column, score_column
+from pdbench.ranking.table import BY_RANK, Ranking
+from pdbench.report.columns import (
+    UNCLEAR,
+    answers,
+    failures,
+    grouped,
+    interval_column,
+    p_column,
+    score_column,
+    score_name,
+)
 from pdbench.report.superseded import superseded_notes
+from pdbench.report.within import changing_subjects
 
-_BESIDE_AUC = ("sensitivity", "specificity", "balanced_accuracy", "accuracy")
-_OPTIONAL = ("balanced_accuracy", "accuracy")
-_UNCLEAR, _WEAK = "unclear", "weakly"
+_OPTIONAL = ("balanced_accuracy", "accuracy", "spearman", "recording_mae")
+_WEAK = "weakly"
 _MOST_WARNINGS = 5
 
 
-def standings(ranking: Ranking, metrics: Sequence[str] = _BESIDE_AUC) -> Sheet:
-    """One table's headline figures, with `metrics` beside the AUC."""
+def standings(ranking: Ranking, further: Sequence[str] = ()) -> Sheet:
+    """One table's headline figures. `further` metrics follow the target's own."""
     table = ranking.table[ranking.table["status"] == "ok"]
     ranked = len(table) > 0
     return Sheet(
         ranking.title,
         cohort_line(ranking),
-        _columns(ranking, table, metrics) if ranked else [],
+        _columns(ranking, table, further) if ranked else [],
         _legend(ranking, table) if ranked else [],
         notes(ranking),
         ranking.verdict,
     )
 
 
+def unit(ranking: Ranking) -> str:
+    """What carries one label."""
+    return "case" if ranking.cohort.has_cases else "subject"
+
+
+def recording_metrics(ranking: Ranking) -> list[str]:
+    """The figure per recording that papers give, unless each recording is a case of its own."""
+    cases = len(ranking.cohort.label)
+    if ranking.cohort.has_cases and all(len(data.rows) == cases for data in ranking.datasets):
+        return []
+    return [f"recording_{ranking.target.usual_metric}"]
+
+
 def cohort_line(ranking: Ranking) -> str:
     classes = ", ".join(ranking.target.composition(ranking.cohort))
     *fewer, most = sorted({len(data.rows) for data in ranking.datasets})
     recordings = (f"{fewer[0]:,} to " if fewer else "") + counted(most, "recording")
-    parts = [f"{counted(len(ranking.subjects), 'subject')} ({classes})", recordings]
+    parts = [counted(len(ranking.subjects), "subject")] if ranking.cohort.has_cases else []
+    parts += [f"{counted(len(ranking.cohort.label), unit(ranking))} ({classes})", recordings]
     if ranking.design.pairs_within_folds and (repeats := set(ranking.scores["repeats"])):
         fewest = f"{min(repeats)} to " if len(repeats) > 1 else ""
         parts.append(fewest + counted(max(repeats), "repeat"))
     return ", ".join(parts)
 
 
-def _columns(ranking: Ranking, table: pd.DataFrame, metrics: Sequence[str]) -> list[Column]:
+def _columns(ranking: Ranking, table: pd.DataFrame, further: Sequence[str]) -> list[Column]:
     first = ranking.headline
     columns = [
         Column("Entry", list(table["entry"]), numeric=False),
-        score_column(table, first),
-        Column("95% interval", intervals(table, first), short="95%\ninterval"),
+        score_column(table, first, ranking.target),
+        interval_column(table, first),
     ]
     columns += [column for column in _findings(ranking, table) if any(column.cells)]
-    beside = [*(metrics if ranking.labels_differ else ()), "recording_accuracy", ranking.sort]
+    metrics = (*ranking.target.beside, *further) if ranking.labels_differ else ()
+    beside = [*metrics, *recording_metrics(ranking), ranking.sort]
     columns += [
         replace(score_column(table, name), optional=name in _OPTIONAL and name != ranking.sort)
         for name in dict.fromkeys(beside)
-        if name not in (first, "auc", "entry")
+        if name not in (first, *BY_RANK, "entry")
     ]
     if table["p_permutation"].notna().any():
         columns.append(p_column("Permutation p", table["p_permutation"], "Perm.\np"))
@@ -69,19 +93,31 @@ def _findings(ranking: Ranking, table: pd.DataFrame) -> list[Column]:
     chance, best = [], []
     for row in table.to_dict("records"):
         beats = None if row["role"] == "chance" else row["beats_chance"]
-        chance.append("yes" if is_clear_finding(row) else {True: _WEAK, False: _UNCLEAR, None: ""}[beats])
+        chance.append("yes" if is_clear_finding(row) else {True: _WEAK, False: UNCLEAR, None: ""}[beats])
         leads = [row["entry"]] == ranking.voice[:1] and row["tied_with_best"]
-        best.append("best" if leads else {True: _UNCLEAR, False: "worse", None: ""}[row["tied_with_best"]])
+        best.append("best" if leads else {True: UNCLEAR, False: "worse", None: ""}[row["tied_with_best"]])
     return [
         Column("Above chance", chance, numeric=False, short="Above\nchance"),
         Column("Against best", best, numeric=False, short="Against\nbest"),
+        Column("Beats constant", answers(table["beats_constant"]), numeric=False, short="Beats\nconstant"),
     ]
 
 
 def _legend(ranking: Ranking, table: pd.DataFrame) -> list[str]:
     used = {cell for column in _findings(ranking, table) for cell in column.cells}
     lines = []
-    if _UNCLEAR in used:
+    if changing_subjects(ranking):
+        name = ranking.target.concordance_name
+        lines.append(
+            f"The {name} is for telling different people apart: it compares no two cases of one subject."
+        )
+    if ranking.labels_differ and ranking.target.concordance_meaning:
+        lines.append(ranking.target.concordance_meaning)
+    if table["beats_constant"].notna().any():
+        lines.append("Beats constant: its squared error is lower than that of giving everyone the mean.")
+    if ranking.target.quantity:
+        lines.append(f"MAE and RMSE are in the units of {ranking.target.quantity}.")
+    if UNCLEAR in used:
         lines.append("Unclear: these subjects do not show a difference. That is no proof that there is none.")
     if _WEAK in used:
         lines.append("Weakly: it passes the one-sided test, but its two-sided interval still includes 0.5.")
@@ -91,11 +127,15 @@ def _legend(ranking: Ranking, table: pd.DataFrame) -> list[str]:
             lines.append(f"{ranking.primary} is the primary model, so it is tested first.")
     if sizes := feature_set_sizes(ranking):
         lines.append(f"Features: {listed((f'{name} ({size:,})' for name, size in sizes.items()), most=12)}.")
-    lines.append("Figures are per subject, except accuracy per recording (rec. acc.) as in papers.")
-    if ranking.sort != "auc":
+    figures = f"Figures are per {unit(ranking)}"
+    for metric in recording_metrics(ranking):
+        short = " ".join(score_column(table, metric).heading_lines)
+        figures += f", except {metric_name(metric)} ({short[0].lower()}{short[1:]}) as in papers"
+    lines.append(f"{figures}.")
+    if ranking.sort not in BY_RANK:
         lines.append(
             f"Sorted by {metric_name(ranking.sort)}; the tests and the verdict go by "
-            f"{metric_name(ranking.headline)}."
+            f"{score_name(ranking.headline, ranking.target)}."
         )
     return lines
 
@@ -118,7 +158,8 @@ def notes(ranking: Ranking) -> list[str]:
         )
     if most := most_recordings(ranking):
         lines.append(
-            f"One class has more recordings, so each subject's figure counts at most {most}, drawn at random."
+            f"{capital(ranking.target.more_recordings)}, so each {unit(ranking)}'s figure counts at most {most}, "
+            "drawn at random."
         )
     if missing := sum(data.missing for data in ranking.datasets):
         lines.append(f"Missing: {counted(missing, 'feature value')}, {imputation(ranking)}.")

@@ -9,11 +9,12 @@ from pdbench.errors import listed
 from pdbench.output.sheet import Column, Sheet
 from pdbench.ranking.members import Member
 from pdbench.ranking.table import Ranking, typed
-from pdbench.report.columns import failures, intervals, score_column
+from pdbench.report.columns import failures, interval_column, score_column
+from pdbench.stats.comparison import MARKS
 from pdbench.store.differences import outdated_name, superseded_names
 from pdbench.store.records import EntryRecord, TableRecord
 
-_TESTS = ["p_chance", "beats_chance", "p_best", "tied_with_best", "p_covariates", "beats_covariates"]
+_TESTS = ["p_chance", "p_best", "p_covariates", "p_constant", "p_within", "p_tracks", *MARKS]
 _HOW_TO_SEE = "`pdbench leaderboard --all` shows their scores."
 
 
@@ -38,12 +39,14 @@ class Superseded:
         return typed(table.drop(columns=_TESTS).sort_values("entry", ignore_index=True))
 
     def sheet(self) -> Sheet:
-        table, metric = self.table, self.ranking.headline
+        table, metric, target = self.table, self.ranking.headline, self.ranking.target
+        beside = [name for name in target.beside if name not in ("sensitivity", "specificity", metric)]
+        beside += [f"recording_{target.usual_metric}", *(["within"] if table["within"].notna().any() else [])]
         columns = [
             Column("Entry", list(table["entry"]), numeric=False),
-            score_column(table, metric),
-            Column("95% interval", intervals(table, metric), short="95%\ninterval"),
-            *(score_column(table, name) for name in ("balanced_accuracy", "accuracy", "recording_accuracy")),
+            score_column(table, metric, target),
+            interval_column(table, metric),
+            *(score_column(table, name) for name in beside),
             Column("Repeats", [str(count) for count in table["repeats"]], short="Rep."),
         ]
         if table["plan"].nunique() > 1:

@@ -1,4 +1,4 @@
-"""The difference between two entries' AUCs."""
+"""The difference between two entries' scores."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -13,6 +13,7 @@ from pdbench.ranking.table import Ranking
 from pdbench.report.columns import p_column
 from pdbench.runtime.entry_names import not_one
 from pdbench.stats.significance import ALPHA
+from pdbench.stats.within_difference import within_difference
 
 _ONE_PAIR = (
     "The interval and p are for one pair that was chosen beforehand. For a pair chosen after seeing the "
@@ -46,6 +47,18 @@ def _row(ranking: Ranking, first: str, second: str) -> dict[str, Any]:
         raise InputError(f"both names stand for {first}. Name two different entries.")
     pair = ranking.predictions[first], ranking.predictions[second]
     figures = stats.difference(ranking.cohort, *pair, ranking.design)
+    name = ranking.target.concordance_name
+    if pd.isna(figures.difference):
+        verdict = (
+            f"There is no {name} to compare: {first} and {second} share no repeat that holds "
+            f"{ranking.target.fold_needs}."
+        )
+    else:
+        verdict = _verdict(f"On {len(ranking.subjects):,} subjects", first, second, figures, name)
+    own = {}
+    if within := within_difference(ranking.cohort, *pair, ranking.design):
+        own = {f"within_{key}": value for key, value in asdict(within).items()}
+        verdict += " " + _verdict("On one person's own cases", first, second, within, "concordance")
     return {
         "dataset": ranking.dataset,
         "plan": ranking.plan,
@@ -53,34 +66,36 @@ def _row(ranking: Ranking, first: str, second: str) -> dict[str, Any]:
         "second": second,
         **asdict(figures),
         "repeats": len(set(pair[0].repeats) & set(pair[1].repeats)),
-        "verdict": _verdict(first, second, figures, len(ranking.subjects)),
+        "verdict": verdict,
+        "measure": name,
+        **own,
     }
 
 
-def _verdict(first: str, second: str, figures: stats.Difference, subjects: int) -> str:
-    if pd.isna(figures.difference):
-        return f"There is no AUC to compare: {first} and {second} share no repeat that holds both classes."
+def _verdict(where: str, first: str, second: str, figures: stats.Difference, name: str) -> str:
     gap, low, high = figures.difference, figures.low, figures.high
     if gap < 0:
         first, second, gap, low, high = second, first, -gap, -high, -low
     if figures.p < ALPHA:
         return (
-            f"On {subjects:,} subjects, {first} is better than {second}: its AUC is {gap:.2f} higher "
+            f"{where}, {first} is better than {second}: its {name} is {gap:.2f} higher "
             f"(95% interval {low:.2f} to {high:.2f})."
         )
+    if low == high:
+        return f"{where}, {first} and {second} have the same {name} for every subject."
     return (
-        f"On {subjects:,} subjects, {first} and {second} cannot be told apart. The AUC of {first} could be from "
+        f"{where}, {first} and {second} cannot be told apart. The {name} of {first} could be from "
         f"{abs(low):.2f} lower to {high:.2f} higher (95% interval), so this does not show that they are equal."
     )
 
 
-def _figures(table: pd.DataFrame) -> list[Column]:
+def _figures(table: pd.DataFrame, name: str) -> list[Column]:
     ends = zip(table["low"], table["high"], strict=True)
     return [
         Column(
-            "Difference in AUC",
+            f"Difference in {name}",
             [number(value, "+.2f") for value in table["difference"]],
-            short="Difference\nin AUC",
+            short=f"Difference\nin {name}",
         ),
         Column("95% interval", [f"{number(low, '+.2f')} to {number(high, '+.2f')}" for low, high in ends]),
         p_column("p", table["p"]),
@@ -89,18 +104,22 @@ def _figures(table: pd.DataFrame) -> list[Column]:
 
 def versus_sheets(table: pd.DataFrame) -> list[Sheet]:
     """A sheet for each row of what `versus` gave."""
-    return [
-        Sheet(
-            f"{row['dataset']}: {row['plan']}",
-            columns=[
-                Column("Comparison", [f"{row['first']} minus {row['second']}"], numeric=False),
-                *_figures(table.loc[[index]]),
-            ],
-            legend=[_ONE_PAIR],
-            verdict=row["verdict"],
-        )
-        for index, row in enumerate(table.to_dict("records"))
-    ]
+    return list(map(_sheet, table.to_dict("records")))
+
+
+def _sheet(row: dict[Any, Any]) -> Sheet:
+    pair = f"{row['first']} minus {row['second']}"
+    questions = {pair: ""}
+    if pd.notna(row.get("within_difference")):
+        questions = {f"{pair}: different people": "", f"{pair}: own cases": "within_"}
+    figures = pd.DataFrame(
+        {key: row[prefix + key] for key in ("difference", "low", "high", "p")}
+        for prefix in questions.values()
+    )
+    columns = [Column("Comparison", list(questions), numeric=False), *_figures(figures, row["measure"])]
+    return Sheet(
+        f"{row['dataset']}: {row['plan']}", columns=columns, legend=[_ONE_PAIR], verdict=row["verdict"]
+    )
 
 
 def differences(ranking: Ranking) -> tuple[pd.DataFrame, Sheet]:
@@ -111,6 +130,7 @@ def differences(ranking: Ranking) -> tuple[pd.DataFrame, Sheet]:
     ranked = {name: ranking.predictions[name] for name in ranking.scores.index}
     table = stats.differences(ranking.cohort, ranked, reference, ranking.design)
     table.insert(1, "versus", reference)
-    columns = [Column("Entry", list(table["entry"]), numeric=False), *_figures(table)]
+    name = ranking.target.concordance_name
+    columns = [Column("Entry", list(table["entry"]), numeric=False), *_figures(table, name)]
     title = f"Differences from the {'primary' if ranking.primary else 'best'} model"
-    return table, Sheet(title, f"Each AUC minus that of {reference}.", columns, [_ONE_PAIR])
+    return table, Sheet(title, f"Each {name} minus that of {reference}.", columns, [_ONE_PAIR])

@@ -97,6 +97,54 @@ def table(data, entries, design="folds", description="5 subject folds, seed 0", 
     return TableRecord(data=data, plan=plan, entries=entries)
 
 
+def labelled(target, visits=1, subjects=30, **fields):
+    """A cohort of any target, with two recordings for each of a subject's visits. Labels change between visits."""
+    rng = np.random.default_rng(1)
+    subject, visit = np.divmod(np.arange(subjects * visits), visits)
+    if target == "continuous":
+        label = (
+            30 + 8 * rng.normal(size=subjects)[subject] + 2 * visit * rng.normal(1, size=len(visit))
+        ).round(1)
+    else:
+        label = (subject + visit) % (3 if target == "multiclass" else 2)
+    covariates = {"age": 45.0 + 7 * subject % 30, "sex": np.array(["F", "M"])[subject // 3 % 2]}
+    defaults = {
+        "target": target,
+        "classes": ["HC", "PD", "RBD"] if target == "multiclass" else [],
+        "quantity": "UPDRS" if target == "continuous" else "",
+        "labels": label.repeat(2).tolist(),
+        "covariates": {name: values.repeat(2).tolist() for name, values in covariates.items()},
+    }
+    if visits > 1:
+        defaults["covariates"]["day"] = (30.0 * visit).repeat(2).tolist()
+        defaults |= {"cases": [f"visit {number}" for number in visit.repeat(2)], "time": "day"}
+    return cohort(target, subjects, 0, 2 * visits, **defaults | fields)
+
+
+def predicting(data, name, signal=1.0, **settings):
+    """An entry for a `labelled` cohort. Its predictions are noise, plus `signal` times the label's own pattern."""
+    record = entry(data.model_copy(update={"labels": [0] * len(data.labels)}), name, **settings)
+    rng, label = np.random.default_rng(list(name.encode())), np.array(data.labels)
+    noise = (name != "majority") * rng.normal(size=(len(label), max(len(data.classes), 2)))
+    if data.target == "continuous":
+        values = label.mean() + (signal * (label - label.mean()) + label.std() * noise[:, 0]) / (1 + signal)
+    else:
+        odds = np.exp(noise + signal * np.eye(noise.shape[1])[label])
+        values = odds / odds.sum(1, keepdims=True)
+        values = values[:, 1] if data.target == "binary" else values
+    for fold in record.folds.values():
+        fold.probability = values[fold.rows].tolist()
+    return record
+
+
+def scored(data, **settings):
+    """A table of a good entry, a useless one and the baselines."""
+    signals = {"good": 2, "noise": 0, "covariates": 0, "majority": 0} | (
+        {"time_alone": 0} if data.time else {}
+    )
+    return table(data, [predicting(data, *pair, **settings) for pair in signals.items()])
+
+
 def audit(scores, claims=(), metric="accuracy", **fields):
     """`scores` maps an entry to its splits' figures, or an error, under each of `protocols`."""
     protocols = ("resampled_first", "rows", "shuffled_labels", "subjects")
