@@ -144,6 +144,10 @@ class Target(ABC):
     def direction(self, output: int, rises: bool) -> str:
         """What the prediction leans to when the value at this position rises, or falls."""
 
+    @abstractmethod
+    def sides(self, labels: np.ndarray, contrast: np.ndarray) -> tuple[str, str]:
+        """What to call the cases outside one of a cohort's contrasts, and those in it: ("non-RBD", "RBD")."""
+
     def without_pairs(self, cohort: Cohort) -> str:
         """A clause that says that all of the test cohort's cases have one label, and what follows from that."""
         return f"all {cohort.subject_count:,} test subjects have the same label, so there is no {self.concordance_name}"

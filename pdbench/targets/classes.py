@@ -68,6 +68,10 @@ class Classes(Target):
         sizes = np.bincount(cohort.label, minlength=len(self.nouns)).tolist()
         return [self.count(size, label) for label, size in enumerate(sizes)]
 
+    def sides(self, labels: np.ndarray, contrast: np.ndarray) -> tuple[str, str]:
+        inside, (other, *more) = self.noun(labels[contrast][0]), np.unique(labels[~contrast])
+        return f"non-{inside}" if more else self.noun(other), inside
+
     def _subjects(self, cohort: Cohort) -> np.ndarray:
         """Per class: how many subjects have a case of it."""
         return np.count_nonzero(class_cases(cohort, len(self.nouns)), axis=1)

@@ -103,6 +103,10 @@ class Continuous(Target):
     def direction(self, output: int, rises: bool) -> str:
         return f"{'higher' if rises else 'lower'} {self.quantity or 'score'}"
 
+    def sides(self, labels: np.ndarray, contrast: np.ndarray) -> tuple[str, str]:
+        cut, name = labels[~contrast].max(), self.quantity or "score"
+        return f"{name} ≤ {cut:.4g}", f"{name} > {cut:.4g}"
+
     def limit_on_folds(self, cohort: Cohort, name: str) -> str:
         if (most := self.most_folds(cohort)) < cohort.subject_count // 2:
             return f"In {name}, all but {counted(most, 'subject')} have the same score"

@@ -77,10 +77,16 @@ class Multiclass(Classes):
             "balanced_accuracy": f"of a class's {unit} got the right class on average, where a guess gets {guess}",
         }
 
+    def noun(self, label: int) -> str:
+        """A class that is only a number has its column's name as `quantity`: "stage 2"."""
+        return f"{self.quantity} {self.classes[label]}".lstrip()
+
     def ability(self, plural: bool = False) -> str:
         which = (
             joined(self.classes) if len(self.classes) <= _MOST_NAMED else f"the {len(self.classes)} classes"
         )
+        if self.quantity and len(self.classes) <= _MOST_NAMED:
+            which = f"{self.quantity} {which}"
         return f"{'tell' if plural else 'tells'} {which} apart"
 
     def performance(self, row: Mapping[str, Any], unit: str) -> str:
