@@ -8,19 +8,22 @@ import numpy as np
 import pandas as pd
 
 from pdbench.data import feature_sets, limits
-from pdbench.data.cells import Reading, key, looks_numeric, text, texts
+from pdbench.data.cases import note_strangers, read_cases, refuse_several_labels
+from pdbench.data.cells import key
+from pdbench.data.covariates import read_covariates
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import find_faults
 from pdbench.data.guards.columns import suspect_columns
 from pdbench.data.guards.names import is_demographic
 from pdbench.data.header import is_unnamed
-from pdbench.data.labels import read_labels
+from pdbench.data.labels import Labels, read_labels
 from pdbench.data.per_person import spread
-from pdbench.data.roles import find_roles
+from pdbench.data.roles import Roles, find_roles
 from pdbench.data.source import Source
-from pdbench.data.subjects import read_subjects
+from pdbench.data.subjects import read_subjects, without_excluded
 from pdbench.data.subset import select_rows
 from pdbench.data.table import Table
+from pdbench.data.values import checked, quoted_cell, refuse_too_large
 from pdbench.errors import InputError, listed
 from pdbench.targets import Target
 
@@ -37,18 +40,17 @@ class Known:
 
 
 def assemble(
-    table: Table, source: Source, name: str, features: Sequence[str] | None, known: Known
+    table: Table, source: Source, name: str, training: Dataset | None, known: Known
 ) -> tuple[Dataset, list[str]]:
-    """The dataset, and the findings that should stop it from being used. A test set names its `features`."""
+    """The dataset, and the findings that should stop it from being used. A test set gives its `training` data."""
     roles = find_roles(table, source)
-    label, subject, kept, free = roles.label, roles.subject, roles.kept, roles.candidates
-    if subject is not None:
-        table = spread(table, source, label, subject, free)
+    label, kept, free = roles.label, roles.kept, roles.candidates
+    features = training.features if training else None
+    table = without_excluded(spread(table, source, roles), roles.subject, source)
     table, subset = select_rows(table, source.where)
-    y, target = read_labels(table, label, source, one_class=features is not None)
-    subjects = read_subjects(table, subject, source, y)
-    if (y < 0).any():
-        table, y, subjects = table.take(y >= 0), y[y >= 0], subjects[y >= 0]
+    labels = read_labels(table, label, source, training.target if training else None)
+    table, subjects, cases = _labelled_rows(table, source, roles, labels)
+    covariates = read_covariates(table, roles)
 
     readings, findings = _features(table, free if features is None else match_features(table, features, free))
     if features is not None and len(readings) < len(features):
@@ -59,12 +61,15 @@ def assemble(
         name=name,
         features=tuple(readings if features is None else features),
         X=_matrix(table, readings),
-        y=y,
+        y=labels.values[labels.used],
         subjects=subjects,
-        covariates=pd.DataFrame({column: _covariate(table, column) for column in roles.covariates}),
+        cases=cases,
+        covariates=covariates.frame,
+        time=covariates.time,
+        site=covariates.site,
         rows=table.rows,
         source=source,
-        target=known.target or target,
+        target=known.target or labels.target,
         subset=subset,
     )
     if not dataset.features and not findings:
@@ -92,15 +97,34 @@ def assemble(
         for column in refused
     ]
     # Such a column would make the people of one class look alike.
-    checked = _also_covariates(dataset, refused, [])
+    guarded = _also_covariates(dataset, refused, [])
     # A column that holds the label in a part of each value may hold an id in another.
     unchecked = kept if source.label_pattern else {label, *kept}
-    findings += find_faults(checked, table, unchecked, scored_only=features is not None)
+    findings += find_faults(guarded, table, unchecked, scored_only=features is not None)
     if dataset.missing:
         table.notes.append(
             f"{dataset.missing:,} feature values are missing; each training fold imputes them."
         )
     return replace(dataset, notes=tuple(table.notes)), findings
+
+
+def _labelled_rows(
+    table: Table, source: Source, roles: Roles, labels: Labels
+) -> tuple[Table, np.ndarray, np.ndarray | None]:
+    """The rows that are used, with the subject and the case of each."""
+    used = labels.used
+    subjects = read_subjects(table, roles.subject, source, used=used)
+    if not source.case:  # a row of a class that is left out still shows that its subject has two labels
+        known = ~np.isnan(labels.values) & (subjects != source.subject_prefix)
+        rows = table if known.all() else table.take(known)
+        refuse_several_labels(rows, roles, subjects[known], None, labels.values[known])
+    if not used.all():
+        table, subjects = table.take(used), subjects[used]
+    cases = read_cases(table, roles.cases, source, subjects)
+    if source.case:
+        refuse_several_labels(table, roles, subjects, cases, labels.values[used])
+        note_strangers(table, subjects, labels.values[used])
+    return table, subjects, cases
 
 
 def _where_features_may_be(table: Table) -> str:
@@ -151,10 +175,10 @@ def _features(table: Table, columns: list[str]) -> tuple[dict[str, np.ndarray], 
         if reading.percent:
             percentages.append(repr(column))
         if reading.kind == "numbers" and not is_unnamed(column):
-            numbers[column] = _checked(table, column, reading)
+            numbers[column] = checked(table, column, reading)
         elif reading.stray is not None:
             others[reading.kind if reading.kind != "numbers" else "unnamed"].append(
-                f"{column!r} ({_cell(table, column, reading.stray)} in {table.row_numbers(reading.stray)})"
+                f"{column!r} ({quoted_cell(table, column, reading.stray)} in {table.row_numbers(reading.stray)})"
             )
         else:
             others["empty" if reading.kind == "empty" else "unnamed"].append(repr(column))
@@ -170,50 +194,12 @@ def _features(table: Table, columns: list[str]) -> tuple[dict[str, np.ndarray], 
     return numbers, [fixes[content].format(listed(found)) for content, found in others.items() if found]
 
 
-def _cell(table: Table, column: str, position: int) -> str:
-    return repr(text(table.frame[column].iloc[position])[:40])
-
-
-def _checked(table: Table, column: str, reading: Reading) -> np.ndarray:
-    if reading.stray is None:
-        return reading.values
-    cell = _cell(table, column, reading.stray)
-    fix = "Correct it, empty the cell, or list it under `missing`."
-    if looks_numeric(cell[1:-1]):
-        fix = "Its mark is ambiguous or unlike the others': correct it, or set `decimal` or `thousands`."
-    raise InputError(f"{table.place(reading.stray, column)}: {cell} is not a number. {fix}")
-
-
-def _refuse_too_large(table: Table, column: str, values: np.ndarray) -> None:
-    if (large := np.abs(values) > limits.LARGEST_VALUE).any():
-        value = values[large][0]
-        cause = "the value is infinite" if np.isinf(value) else f"{value:g} is past ±{limits.LARGEST_VALUE:g}"
-        raise InputError(f"{table.place(int(large.argmax()), column)}: {cause}. Correct or empty it.")
-
-
 def _matrix(table: Table, columns: dict[str, np.ndarray]) -> np.ndarray:
     X = table.room_for(list(columns))
     for out, (column, values) in zip(X.T, columns.items(), strict=True):
         # Equal values get equal bits, for the fingerprint: -0.0 + 0.0 is 0.0, and NaNs carry payloads.
         np.add(values, 0.0, out=out)
         if not -limits.LARGEST_VALUE <= out.min() <= out.max() <= limits.LARGEST_VALUE:
-            _refuse_too_large(table, column, out)
+            refuse_too_large(table, column, out)
             out[np.isnan(out)] = np.nan
     return X
-
-
-def _covariate(table: Table, column: str) -> pd.Series:
-    reading = table.read(column)
-    if reading.kind in ("numbers", "empty") and not reading.percent:
-        _refuse_too_large(table, column, reading.values)
-        return pd.Series(_checked(table, column, reading) + 0.0)
-    cells = pd.Series(texts(table.frame[column]), dtype=str)
-    # `M` and ` m` are one category, under its commonest spelling.
-    usual: dict[str, str] = {}
-    spellings = {
-        cell: None if table.notation.is_missing(cell) else usual.setdefault(key(cell), cell)
-        for cell in map(
-            str, cells.value_counts().sort_index().sort_values(ascending=False, kind="stable").index
-        )
-    }
-    return cells.map(spellings).astype(str)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from pdbench.data.source import Source
 from pdbench.errors import InputError, unknown
 from pdbench.runtime.shipped import DATASETS
-from pdbench.targets import TARGETS, Binary, Target
+from pdbench.targets import Binary, Target
 
 
 class Download(BaseModel):
@@ -53,10 +53,11 @@ class DatasetCard(BaseModel):
         return self.model_dump(mode="json", exclude=reading)
 
     @property
-    def target(self) -> Target:
-        """The usual names are left to the target, which can also put them in the plural."""
-        target = TARGETS[self.read.target]
-        return target() if self.classes == target.default_classes else target(self.classes)
+    def target(self) -> Target | None:
+        """None unless the card names two classes. The usual names are left to the target, which has their plurals."""
+        if self.read.target != Binary.name:
+            return None
+        return Binary() if self.classes == Binary.default_classes else Binary(self.classes)
 
 
 def dataset_names() -> list[str]:

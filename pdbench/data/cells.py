@@ -3,7 +3,7 @@
 import datetime
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Number
@@ -74,6 +74,19 @@ def meaning(cell: str) -> str:
     if looks_numeric(spelled):
         return key(float(spelled.replace(",", ".")))
     return key(TRUTH.get(spelled, spelled))
+
+
+def usual_spellings(cells: np.ndarray, same: Callable[[str], str]) -> np.ndarray:
+    """Each cell in the commonest spelling of those for which `same` is equal, whatever their order.
+
+    >>> usual_spellings(np.array(["m", "M", "f", "M"]), key).tolist()
+    ['M', 'M', 'f', 'M']
+    """
+    codes, spellings = pd.factorize(cells.astype(object), sort=True)
+    usual: dict[str, str] = {}
+    for spelling in spellings[np.argsort(-np.bincount(codes), kind="stable")]:
+        usual.setdefault(same(spelling), spelling)
+    return np.array([usual[same(spelling)] for spelling in spellings], dtype=object)[codes]
 
 
 def decimal_mark(cells: Iterable[object], otherwise: str = ".") -> str:

@@ -49,7 +49,7 @@ def load_test(source: Loadable, training: Dataset, **settings: Any) -> Dataset:
                 "test-"  # the ids are made up, so they must not meet the training data's
             )
         asked = replace(asked, source=asked.source.model_copy(update=changes))
-        test, findings = asked.assemble(table, training.features)
+        test, findings = asked.assemble(table, training)
         refuse(findings)
         return _independent(test, training)
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from pdbench.audio import MEASURES
@@ -21,9 +20,10 @@ from pdbench.data.joining import join_all
 from pdbench.data.reader import about, read_table
 from pdbench.data.source import Source, with_join_paths
 from pdbench.data.table import Table
-from pdbench.errors import InputError, listed, unknown
+from pdbench.errors import InputError, joined, listed, unknown
 from pdbench.runtime.paths import expanded
 from pdbench.runtime.shipped import DATASETS
+from pdbench.targets import Binary
 
 Loadable = str | os.PathLike[str] | pd.DataFrame | Dataset | Source | None
 _FOR_FOLDERS = ("manifest", "file_column", "pattern", "sample_rate", "pitch_floor", "pitch_ceiling")
@@ -70,14 +70,14 @@ class Request:
             table = read_table(given, source)
         return join_all(table, source, given if isinstance(given, Path) else None, self.frames)
 
-    def assemble(self, table: Table, features: Sequence[str] | None = None) -> tuple[Dataset, list[str]]:
+    def assemble(self, table: Table, training: Dataset | None = None) -> tuple[Dataset, list[str]]:
         source, extraction = self.source_for(table), extracted.extraction_of(table)
         known = _known_of(self.given, source) if isinstance(self.given, DatasetCard) else Known()
         if extraction:
-            source = extracted.with_roles(table, source, features or ())
+            source = extracted.with_roles(table, source, training.features if training else ())
             not_voice = set(map(key, table.frame.columns)) - set(MEASURES)
             known = replace(known, not_voice=not_voice, feature_sets=extracted.FEATURE_SETS)
-        dataset, findings = assemble(table, source, self.name, features, known)
+        dataset, findings = assemble(table, source, self.name, training, known)
         return replace(
             dataset,
             card=self.given.credit() if isinstance(self.given, DatasetCard) else {"title": self.name},
@@ -92,7 +92,7 @@ def _known_of(public: DatasetCard, source: Source) -> Known:
     """The card's names for the classes hold only while the settings define the classes as the card does."""
     same_classes = all(
         key(getattr(source, setting)) == key(getattr(public.read, setting))
-        for setting in ("label", "positive", "negative")
+        for setting in ("label", "target", "positive", "negative")
     )
     not_voice = set(map(key, (*public.read.covariates, *public.dropped)))
     return Known(not_voice, public.feature_sets, public.target if same_classes else None)
@@ -104,10 +104,10 @@ def request(given: Loadable, settings: Mapping[str, Any]) -> Request:
         return request(None, {**given.model_dump(exclude_defaults=True), **settings})
     frames: dict[str, pd.DataFrame] = {}
 
-    def as_path(joined: Any) -> Any:
-        if not isinstance(joined, pd.DataFrame):
-            return joined
-        frames[name := f"DataFrame {len(frames) + 1}"] = joined
+    def as_path(table: Any) -> Any:
+        if not isinstance(table, pd.DataFrame):
+            return table
+        frames[name := f"DataFrame {len(frames) + 1}"] = table
         return name
 
     source = Source.checked(with_join_paths(settings, as_path))
@@ -134,7 +134,12 @@ def _with_card(public: DatasetCard, source: Source) -> Source:
     if not source.covariates:
         settings["covariates"] = [name for name in public.read.covariates if key(name) not in dropped | kept]
     used = kept | {key(name) for name in settings["covariates"]}
-    unused = [name for name in (*public.dropped, *public.read.covariates) if key(name) not in used]
+    if source.target != public.read.target and "target" in source.model_fields_set:
+        settings |= {"target": source.target, "positive": source.positive, "negative": source.negative}
+    # The card's label would give another label away.
+    former = [] if public.read.label_pattern else [str(public.read.label_column)]
+    former = former if source.label and key(source.label_column) != key(public.read.label_column) else []
+    unused = [name for name in (*public.dropped, *public.read.covariates, *former) if key(name) not in used]
     return Source.checked(settings | {"drop": [*unused, *source.drop]})
 
 
@@ -171,12 +176,17 @@ def refuse(findings: Sequence[str]) -> None:
 
 def one_class(dataset: Dataset) -> list[str]:
     """A finding if there is nothing to tell apart."""
-    if len(np.unique(dataset.y)) == 2:
+    if dataset.cohort.contrasts:
         return []
-    settings = "`label`, `positive` and `where`" if dataset.subset else "`label` and `positive`"
+    target, settings = dataset.target, ["`label`"]
+    cause = f"Every row has the label {dataset.y[0]:g}"
+    if isinstance(target, Binary):
+        cause = f"There are only {target.plural(dataset.y[0])}"
+        settings.append("`positive`")
+    if dataset.subset:
+        settings.append("`where`")
     return [
-        f"There are only {dataset.target.plural(dataset.y[0])}, so nothing can be trained on it. "
-        f"Check {settings}, or use it as a recipe's `test`."
+        f"{cause}, so nothing can be trained on it. Check {joined(settings)}, or use it as a recipe's `test`."
     ]
 
 
@@ -197,14 +207,26 @@ def load(source: Loadable = None, **settings: Any) -> Dataset:
     Other Parameters
     ----------------
     label : str or dict
-        The column with the diagnosis, or a part of one: ``{"column": "file", "pattern": "(PD|HC)"}``.
+        The column with the diagnosis or the score, or a part of one: ``{"column": "file", "pattern": "(PD|HC)"}``.
     subject : str or dict
         The column that says who speaks, a part of one as for `label`, or "none" if every row is another person.
     positive, negative : list
         The labels of the class to detect, and of the other. With both, rows with any other label are left out.
         0/1 and true/false need neither.
-    target : {"binary"}
-        The kind of label.
+    target : {"binary", "multiclass", "continuous"}, default "binary"
+        The kind of label: two classes, several, or a score. It is never guessed.
+    case : str, dict or list
+        What carries one label within a subject, such as a visit: columns, parts of them as for `label`, or "none"
+        if every row has its own label. By default, the subject.
+    time : str or dict
+        The column of numbers or dates that says when a row was recorded. It is a covariate; dates become days.
+        By default, a lone `case` column that holds such values, unless this is "none".
+    site : str or dict
+        The column that says where or on what a row was recorded, or a part of one. It is a covariate.
+    exclude : list of str
+        The ids of subjects to leave out.
+    rename : dict
+        New names for features and covariates, to match another table's: ``{"locPctJitter": "jitter"}``.
     only : list of str
         The feature columns, by name or with the wildcards `*` and `?`. By default, all that have no other role.
     drop : list of str

@@ -1,11 +1,31 @@
 """What the settings make of each column of a table."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
-from pdbench.data.cells import key
-from pdbench.data.source import Range, Source
-from pdbench.data.table import Table
+import numpy as np
+
+from pdbench.data.cells import key, texts
+from pdbench.data.source import ColumnPattern, Range, Source, is_none
+from pdbench.data.table import Table, extract
 from pdbench.errors import InputError, listed, unknown
+
+
+@dataclass(frozen=True)
+class Part:
+    """A column of the table, or the part of it that a pattern finds."""
+
+    column: str
+    pattern: str | None = None
+
+    def cells(self, table: Table) -> np.ndarray:
+        return extract(texts(table.frame[self.column]), self.pattern)
+
+    def name(self, setting: str, taken: Container[str]) -> str:
+        """For the covariate that it makes under this setting."""
+        if self.pattern is None:
+            return self.column
+        return f"{setting} in {self.column}" if setting in taken else setting
 
 
 @dataclass(frozen=True)
@@ -18,13 +38,18 @@ class Roles:
     kept: set[str]
     candidates: list[str]
     """The columns that are to be features, in the table's order."""
+    cases: list[Part]
+    time: Part | None
+    is_time_given: bool
+    """Otherwise `time` is the case's column, and counts only if it holds numbers or dates."""
+    site: Part | None
 
 
 def missing_settings(source: Source) -> list[str]:
     """What must still be said before a table can be loaded."""
     needs = []
     if source.label is None:
-        needs.append("Set `label` to the column that holds the diagnosis.")
+        needs.append("Set `label` to the column that holds the diagnosis or the score.")
     if source.subject is None:
         needs.append(
             "Set `subject` to the column that says who is speaking, or to 'none' if every row is a "
@@ -52,10 +77,30 @@ def find_roles(table: Table, source: Source) -> Roles:
     other_roles = {label, subject, *map(table.match, source.drop)}
     if clash := [column for column in covariates if column in other_roles]:
         raise InputError(f"column {clash[0]!r} is a covariate and has another role too. Give it one.")
-    taken = {label, subject, *covariates, *dropped}
+    cases = [part for given in source.case if (part := _part(table, given, "case"))]
+    time, site = _part(table, source.time, "time"), _part(table, source.site, "site")
+    known = {
+        Part(label, source.label_pattern): "label",
+        Part(subject or "", source.subject_pattern): "subject",
+    }
+    for setting, part in (("time", time), ("site", site)):
+        if part and known.setdefault(part, setting) != setting:
+            raise InputError(
+                f"column {part.column!r} is both `{known[part]}` and `{setting}`. Name a different column for each."
+            )
+    within = [part for part in cases if known.get(part) != "subject"]
+    if source.time is None and len(within) == 1 and within[0] not in known:
+        time = within[0]
+    taken = {label, subject, *covariates, *dropped, *(part.column for part in (*cases, time, site) if part)}
     chosen = _only(table, source, taken) if source.only else _not_for_rows(table, source, kept)
     candidates = [column for column in table.frame.columns if column in chosen and column not in taken]
-    return Roles(label, subject, covariates, kept, candidates)
+    return Roles(label, subject, covariates, kept, candidates, cases, time, source.time is not None, site)
+
+
+def _part(table: Table, given: str | ColumnPattern | None, setting: str) -> Part | None:
+    if isinstance(given, ColumnPattern):
+        return Part(table.find(given.column, setting), given.pattern)
+    return None if given is None or is_none(given) else Part(table.find(given, setting))
 
 
 def _only(table: Table, source: Source, taken: set[str | None]) -> set[str]:
@@ -64,8 +109,8 @@ def _only(table: Table, source: Source, taken: set[str | None]) -> set[str]:
         columns = table.find_all(pattern, "only")
         if taken.issuperset(columns):
             raise InputError(
-                f"`only`: {pattern!r} matches no column that can be a feature. The label, the subject, covariates "
-                f"and dropped columns cannot: {listed(map(repr, columns))}."
+                f"`only`: {pattern!r} matches no column that can be a feature. Columns with another role "
+                f"cannot: {listed(map(repr, columns))}."
             )
         chosen.update(columns)
     return chosen

@@ -19,8 +19,8 @@ from pydantic import (
 )
 
 from pdbench.audio import Extractor
-from pdbench.errors import InputError, listed, unknown
-from pdbench.targets import TARGETS
+from pdbench.errors import InputError, unknown
+from pdbench.targets import TARGETS, Binary
 
 
 def _text(value: object) -> object:
@@ -47,6 +47,11 @@ Text = Annotated[str, BeforeValidator(_text)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_several)]
 
 
+def as_yaml(column: str) -> str:
+    """A column's name as a recipe writes it."""
+    return column if re.fullmatch(r"[A-Za-z][\w .]*", column) else "'{}'".format(column.replace("'", "''"))
+
+
 class ColumnPattern(BaseModel):
     """Part of a column's value: the pattern's first group, or else all that it matches."""
 
@@ -59,6 +64,15 @@ class ColumnPattern(BaseModel):
     @classmethod
     def _compiles(cls, pattern: str) -> str:
         return _compiled(pattern).pattern
+
+
+def column_of(part: str | ColumnPattern | None) -> str | None:
+    return part.column if isinstance(part, ColumnPattern) else part
+
+
+def is_none(part: object) -> bool:
+    """Whether a setting has the word "none" in place of a column."""
+    return isinstance(part, str) and part.casefold() == "none"
 
 
 class Range(BaseModel):
@@ -183,6 +197,14 @@ class Source(Layout):
     """The kind of label."""
     subject: Text | ColumnPattern | None = None
     """A column, a part of one, or "none" when every row is a different person."""
+    case: tuple[Text | ColumnPattern, ...] = ()
+    """What carries one label within a subject: columns, parts of them, or "none" when every row does."""
+    time: Text | ColumnPattern | None = None
+    """The column of numbers or dates that says when a row was recorded. By default a lone `case` column."""
+    site: Text | ColumnPattern | None = None
+    """The column, or the part of one, that says where or on what a row was recorded."""
+    exclude: Texts = ()
+    """The ids of subjects to leave out."""
     subject_prefix: Text = ""
     """Put before every id, to tell apart two files that number different people alike."""
     positive: Texts = ()
@@ -196,6 +218,8 @@ class Source(Layout):
     where: dict[Text, Condition] = {}
     """By column: the values, or the range, of the rows to use."""
     join: tuple[Join, ...] = ()
+    rename: dict[Text, Text] = {}
+    """New names for features and covariates, by their names in the table, so that they match another table's."""
     drop: Texts = ()
     keep: Texts = ()
     """Columns to accept, whatever a guard finds in them."""
@@ -237,12 +261,22 @@ class Source(Layout):
 
     # The next validators choose among a union's types, so that one mistake is not reported once for each type.
 
-    @field_validator("label", "subject", mode="before")
+    @field_validator("label", "subject", "time", "site", mode="before")
     @classmethod
     def _pattern(cls, value: object) -> object:
         if isinstance(value, Mapping):
             return ColumnPattern(**_known(value, ColumnPattern))
+        if isinstance(value, list | tuple):
+            raise ValueError("give one column.")
         return value
+
+    @field_validator("case", mode="before")
+    @classmethod
+    def _parts(cls, value: object) -> object:
+        parts: Any = (value,) if isinstance(value, ColumnPattern) else _several(value)
+        if len(parts) > 1 and any(map(is_none, parts)):
+            raise ValueError("give columns or none, not both.")
+        return [cls._pattern(part) for part in parts]
 
     @field_validator("where", mode="before")
     @classmethod
@@ -270,14 +304,26 @@ class Source(Layout):
     def _is_target(cls, name: str) -> str:
         if name.casefold() not in TARGETS:
             raise ValueError(
-                f"pdbench cannot predict a {name!r} target. It supports: {listed(TARGETS)}. To compare two of "
-                "several classes, set `positive` and `negative`."
+                f"{unknown('target', name, TARGETS)} A score is continuous, and three or more classes are multiclass."
             )
         return name.casefold()
 
+    @model_validator(mode="after")
+    def _has_two_classes(self) -> Self:
+        if (self.positive or self.negative) and self.target != Binary.name:
+            raise ValueError(
+                f"`{'positive' if self.positive else 'negative'}` names one of two classes, and `target` is "
+                f"{self.target}. Remove one of the two settings. To use only some labels, choose them with `where`."
+            )
+        return self
+
+    @property
+    def is_case_per_row(self) -> bool:
+        return any(map(is_none, self.case))
+
     @property
     def label_column(self) -> str | None:
-        return self.label.column if isinstance(self.label, ColumnPattern) else self.label
+        return column_of(self.label)
 
     @property
     def label_pattern(self) -> str | None:
@@ -290,14 +336,13 @@ class Source(Layout):
     @property
     def subject_column(self) -> str | None:
         """The column that the subject comes from; None for `subject: none`, or when none is set."""
-        if isinstance(self.subject, ColumnPattern):
-            return self.subject.column
-        return None if self.subject is None or self.subject.casefold() == "none" else self.subject
+        return None if is_none(self.subject) else column_of(self.subject)
 
     @property
     def text_columns(self) -> list[str]:
         """The columns to read as they are spelled, so that 007 does not become 7."""
-        names = (self.label_column, self.subject_column, *self.join_columns)
+        parts = (column_of(part) for part in (*self.case, self.time, self.site) if not is_none(part))
+        names = (self.label_column, self.subject_column, *parts, *self.join_columns)
         return [name for name in names if name is not None]
 
     @property

@@ -54,7 +54,7 @@ def from_table(table: Table, source: Source, card: ModelCard) -> ModelInput:
     subjects = None
     if source.subject_column is not None:
         column = table.find(source.subject_column, "subject")
-        subjects = read_subjects(table, column, source, np.zeros(len(table.frame), int))
+        subjects = read_subjects(table, column, source)
     extraction = extracted.extraction_of(table)
     _check_measured(extraction, table.recordings, card)
     if extraction:

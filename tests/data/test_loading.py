@@ -101,7 +101,7 @@ def test_one_class_cannot_train(table, read):
 @pytest.mark.parametrize(
     ("column", "cell", "message"),
     [
-        ("status", 1, r"two for 'S01' \(for the first, see rows 3, 4, 5\)"),
+        ("status", 1, r"several for 'S01' \(for the first, see rows 3, 4, 5\)"),
         ("who", None, "no subject id in row 4"),
         ("who", " ", "no subject id in row 4"),
         ("who", "s01", "'S01' and 's01' differ only in case"),

@@ -66,7 +66,7 @@ def test_columns_by_name_or_wildcard(settings, features, study, two_groups):
         ({"where": {"sex": []}}, "give 'sex' a value"),
         ({"feature_sets": {"a": []}}, "the set 'a' is empty"),
         ({"feature_sets": {"a": ["f0", "age"]}}, "in the set 'a': unknown feature 'age'"),
-        ({"target": "continuous"}, "cannot predict a 'continuous' target"),
+        ({"target": "regression"}, "unknown target 'regression'"),
         ({"label": {"column": "group", "pattern": "PD|HC"}, "negative": None}, "finds no label in 'RBD'"),
     ],
 )

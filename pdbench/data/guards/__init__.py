@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdbench.cohort.takes import most_recordings
 from pdbench.data.dataset import Dataset
 from pdbench.data.feature_sets import set_views
 from pdbench.data.guards import likeness, voices
@@ -14,6 +13,7 @@ from pdbench.data.guards.codes import missing_codes
 from pdbench.data.guards.copies import copied_in_any_set
 from pdbench.data.guards.near_copies import near_copies
 from pdbench.data.guards.people import same_people
+from pdbench.data.guards.views import as_people, label_groups
 from pdbench.data.table import Table
 from pdbench.errors import counted, listed
 
@@ -49,8 +49,12 @@ def faults_in_sets(
 
 
 def _other_tasks(dataset: Dataset) -> list[str]:
-    most = most_recordings(dataset.subject_index, dataset.cohort.label)
-    if not most or not likeness.of_extra_takes(voices.unexplained(dataset), dataset, most).is_beyond_chance:
+    if not (most := dataset.cohort.most_recordings):
+        return []
+    people = as_people(dataset)[0]
+    if not likeness.of_extra_takes(
+        voices.unexplained(people), people, dataset.cohort.case, most
+    ).is_beyond_chance:
         return []
     return [
         f"One class has more recordings, and a subject's rows after the first {most} differ from those in the same "
@@ -61,7 +65,7 @@ def _other_tasks(dataset: Dataset) -> list[str]:
 
 def copies(dataset: Dataset, row_numbers: Callable[[np.ndarray], str]) -> list[str]:
     """A finding if different subjects have the same row. `row_numbers` names some rows for the message."""
-    found, in_set = copied_in_any_set(dataset.X, dataset.subject_index, dataset, dataset.y)
+    found, in_set = copied_in_any_set(dataset.X, dataset.subject_index, dataset, label_groups(dataset))
     if not found:
         return []
     shown = (f"{row_numbers(rows)} ({listed(sorted(set(dataset.subjects[rows])))})" for rows in found[:3])

@@ -6,6 +6,7 @@ import numpy as np
 
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance, voices
+from pdbench.data.guards.views import two_groups
 from pdbench.errors import listed
 
 _CHANCE = 0.002
@@ -13,10 +14,13 @@ _TRACE = 0.1
 
 
 def uneven_blanks(dataset: Dataset, unchecked: Container[str]) -> list[str]:
-    """A finding if the blanks of one feature, or of all together, tell the classes apart beyond chance."""
+    """A finding if the blanks of one feature, or of all together, follow the label beyond chance."""
+    views = two_groups(dataset) if dataset.missing else []
+    return next(filter(None, (_between_groups(view, unchecked) for view in views)), [])
+
+
+def _between_groups(dataset: Dataset, unchecked: Container[str]) -> list[str]:
     label = dataset.cohort.label
-    if not dataset.missing or label.min() == label.max():
-        return []
     blank = np.isnan(dataset.X)
     columns = [at for at in np.flatnonzero(blank.any(axis=0)) if dataset.features[at] not in unchecked]
     if not columns:

@@ -2,33 +2,35 @@
 
 import numpy as np
 
-from pdbench.cohort.takes import most_recordings
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards.giveaways import by_values
 from pdbench.data.guards.names import is_clinical
 from pdbench.data.guards.numbering import counts_takes, numbering
+from pdbench.data.guards.views import two_groups
 
 _SAMPLE = 200
 
 
 def suspect_columns(dataset: Dataset, notes: list[str]) -> dict[str, str]:
     """Why each feature that is bookkeeping or gives the label away is no voice measure. Mild cases go to `notes`."""
-    both = len(np.unique(dataset.y)) == 2
-    coarse, suspect = _screen(dataset)
-    tried, causes = max(1, int(suspect.sum())), {}
+    views = two_groups(dataset)
+    screens = [_screen(view) for view in views]
+    coarse = screens[0][0] if screens else _whole(dataset.X)
+    tried, causes = max(1, sum(int(suspect.sum()) for _, suspect in screens)), {}
     for at, name in enumerate(dataset.features):
         values = dataset.X[:, at]
         whole = bool(coarse[at] and _whole(values))
         cause = numbering(name, values, dataset) if whole else None
         if not cause and whole and counts_takes(values, dataset):
-            if both and _differs_by_class(values, dataset):
+            if any(_differs_by_class(values, view) for view in views):
                 cause = "only counts each subject's recordings, of which one class has more"
             else:
                 notes.append(
                     f"Column {name!r} only counts each subject's recordings; consider adding it to `drop`."
                 )
-        if not cause and both and suspect[at] and (how := by_values(values, whole, dataset, tried)):
-            cause = f"gives the label away: it {how}"
+        for view, (_, suspect) in zip(views, screens, strict=True):
+            if not cause and suspect[at] and (how := by_values(values, whole, view, tried)):
+                cause = f"gives the label away: it {how}"
         if not cause and is_clinical(name):
             cause = "is named like a clinical rating or a treatment, which follows from the diagnosis"
         if cause:
@@ -42,9 +44,7 @@ def _whole(values: np.ndarray) -> np.ndarray:
 
 def _differs_by_class(takes: np.ndarray, dataset: Dataset) -> bool:
     means = np.bincount(dataset.y, takes - takes.min() + 1) / np.bincount(dataset.y)
-    return bool(
-        means.max() > 1.25 * means.min() or most_recordings(dataset.subject_index, dataset.cohort.label)
-    )
+    return bool(means.max() > 1.25 * means.min() or dataset.cohort.most_recordings)
 
 
 def _screen(dataset: Dataset) -> tuple[np.ndarray, np.ndarray]:

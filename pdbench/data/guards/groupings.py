@@ -1,6 +1,5 @@
 """Other ways to say who is speaking: each column that could hold ids, and the parts of its values."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
@@ -10,6 +9,7 @@ import pandas as pd
 
 from pdbench.data.cells import texts
 from pdbench.data.guards.voices import evenly
+from pdbench.data.source import as_yaml
 from pdbench.data.table import Table, extract
 
 _SAMPLE = 60
@@ -36,8 +36,7 @@ class Grouping:
     @property
     def setting(self) -> str:
         """As a recipe writes it."""
-        plain = re.fullmatch(r"[A-Za-z][\w .]*", self.column)
-        column = self.column if plain else "'{}'".format(self.column.replace("'", "''"))
+        column = as_yaml(self.column)
         if self.pattern is None:
             return f"`subject: {column}`"
         return f"`subject: {{column: {column}, pattern: '{self.pattern}'}}`"

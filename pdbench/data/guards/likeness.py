@@ -134,11 +134,11 @@ def _has_gap(distance: np.ndarray) -> bool:
     return bool(early.max() > late.mean() * (1 + _LEAST_GAP_Z / np.sqrt(len(distance))))
 
 
-def of_extra_takes(points: np.ndarray, dataset: Dataset, most: int) -> Likeness:
-    """Of the ways in which subjects' recordings after the first `most` differ from those. Tasks make them alike."""
+def of_extra_takes(points: np.ndarray, dataset: Dataset, case: np.ndarray, most: int) -> Likeness:
+    """Of the ways in which cases' recordings after the first `most` differ from those. Tasks make them alike."""
     points = _unsorted(points, dataset, np.arange(len(points)))
-    extra = pd.Series(dataset.subject_index).groupby(dataset.subject_index).cumcount().to_numpy() >= most
-    rows = np.bincount(dataset.subject_index)[dataset.subject_index] > most
+    extra = pd.Series(case).groupby(case).cumcount().to_numpy() >= most
+    rows = np.bincount(case)[case] > most
     halves = voices.means(points[rows], 2 * pd.factorize(dataset.subject_index[rows])[0] + extra[rows])
     changes = _directions(halves[1::2] - halves[::2])
     if not (pairs := len(changes) * (len(changes) - 1) / 2):

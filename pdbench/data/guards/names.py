@@ -7,7 +7,7 @@ _RATING = re.compile(
     r"|nmss|vhi|nhy|hystage|stage|severity|np ?[1-4] ?[pr]?tot)\b|\b(disease|pd) (duration|onset)"
     r"|\b(age|years|months|yrs)\b.*\b(diagnosis|dx|onset)\b"
 )
-_DEMOGRAPHIC = re.compile(r"\b(age|sex|gender|male|female)\b")
+_SEX = re.compile(r"\b(sex|gender|male|female)\b")
 _SPREAD = re.compile(r"range|sd|std|var|dev|iqr|diff|delta|slope|jitter|tremor")
 _PITCH = re.compile(r"pitch|fundamental|\b(f 0|fo|hz)\b")
 _PEOPLE = "subject|subj|patient|participant|speaker|person|pat|sub"
@@ -34,8 +34,16 @@ def is_clinical(name: str) -> bool:
     return bool(_RATING.search(_words(name)) or _RATING.search(name.lower()))
 
 
+def is_sex(name: str) -> bool:
+    return bool(_SEX.search(_words(name)))
+
+
+def is_age(name: str) -> bool:
+    return "age" in _words(name).split()
+
+
 def is_demographic(name: str) -> bool:
-    return bool(_DEMOGRAPHIC.search(_words(name)))
+    return is_sex(name) or is_age(name)
 
 
 def is_pitch(name: str) -> bool:

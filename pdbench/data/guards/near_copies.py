@@ -8,6 +8,7 @@ import pandas as pd
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import voices
 from pdbench.data.guards.copies import HARMLESS_SHARE
+from pdbench.data.guards.views import label_groups
 
 _CHANCE = 1e-5
 _NEIGHBOURS = 10
@@ -60,7 +61,7 @@ def near_copies(dataset: Dataset, training: Dataset | None = None) -> NearCopies
         return None
     twice = ratio <= max(ratio[found[-1]], _COPY_RATIO)
     can_score = any(
-        pd.Series(twice & (ratio < limit)).groupby(dataset.y[rows]).mean().max() > share
+        pd.Series(twice & (ratio < limit)).groupby(label_groups(dataset)[rows]).mean().max() > share
         for limit, share in _HARMLESS_SHARES.items()
     )
     return NearCopies([(int(rows[at]), known.subject_ids[near[at, 0]]) for at in found], can_score)

@@ -11,6 +11,7 @@ from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance, likeness, voices
 from pdbench.data.guards.groupings import Grouping, groupings
 from pdbench.data.guards.names import names_people
+from pdbench.data.guards.views import as_people
 from pdbench.data.table import Table
 
 _CHANCE = 1e-3
@@ -29,8 +30,11 @@ def same_people(dataset: Dataset, table: Table, unchecked: Container[str]) -> li
 
     Dropped columns count, since dropping an id does not undo the repeats.
     """
-    if dataset.source.distinct_subjects:
-        return []
+    views = [] if dataset.source.distinct_subjects else as_people(dataset)
+    return next(filter(None, (_same_people(view, table, unchecked) for view in views)), [])
+
+
+def _same_people(dataset: Dataset, table: Table, unchecked: Container[str]) -> list[str]:
     # A feature can be an id only while no other column groups the rows. A covariate with few values is a site.
     passed_over = set(dataset.features) if len(dataset.subject_ids) < len(dataset.y) else set()
     passed_over.update(voices.categories(dataset))
