@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from pdbench.cohort import Cohort
 from pdbench.stats.scoring import SCORINGS, Scoring
+from pdbench.targets.platt import Intercept
 
 ThresholdRule = Literal["balanced"] | float
 """The best balanced accuracy, or a wanted sensitivity."""
@@ -28,6 +29,9 @@ class Target(ABC):
     """The user's name for a score."""
 
     name: ClassVar[str]
+    estimator_type: ClassVar[Literal["classifier", "regressor"]]
+    """What scikit-learn calls a model that predicts it."""
+    has_probabilities: ClassVar[bool] = False
     chance_model: ClassVar[str] = "majority"
     """The registered model that ignores its input."""
     linear_model: ClassVar[str]
@@ -83,6 +87,19 @@ class Target(ABC):
     @abstractmethod
     def loss(self, labels: np.ndarray, prediction: np.ndarray) -> float:
         """A mean error of about 1 at most, by which a search decides between candidates of equal concordance."""
+
+    @abstractmethod
+    def calibration(
+        self, labels: np.ndarray, prediction: np.ndarray, balanced: bool = False
+    ) -> tuple[float, Intercept]:
+        """The slope and intercept for `calibrated`, from predictions for subjects that the model never saw.
+
+        The slope is positive, so the order of the predictions stays. `balanced` treats classes as equally common.
+        """
+
+    @abstractmethod
+    def calibrated(self, prediction: np.ndarray, slope: float, intercept: Intercept) -> np.ndarray:
+        """The prediction, made to be right on average."""
 
     def threshold(self, rule: ThresholdRule, labels: np.ndarray, prediction: np.ndarray) -> float:
         """The threshold that meets the rule on these cases. Only a target that `has_threshold` has one."""

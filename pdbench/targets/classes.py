@@ -3,14 +3,18 @@
 from typing import Any, ClassVar
 
 import numpy as np
+from scipy.special import logit
 
 from pdbench.cohort import Cohort
 from pdbench.errors import counted
 from pdbench.stats.scoring.classes import class_cases
 from pdbench.targets.base import Target
+from pdbench.targets.platt import Intercept, from_logits, platt
 
 
 class Classes(Target):
+    estimator_type = "classifier"
+    has_probabilities = True
     linear_model = "logistic"
     usual_metric = "accuracy"
     fold_needs = "every class"
@@ -38,6 +42,20 @@ class Classes(Target):
         probability = np.zeros((len(given), len(self.nouns)))
         probability[:, seen] = given
         return probability
+
+    def calibration(
+        self, labels: np.ndarray, prediction: np.ndarray, balanced: bool = False
+    ) -> tuple[float, Intercept]:
+        slope, intercept = platt(_as_scores(prediction), labels)
+        if not balanced:
+            return slope, intercept
+        if isinstance(intercept, float):
+            return slope, float(intercept - logit(labels.mean()))
+        sizes = np.bincount(labels, minlength=len(self.nouns)).clip(1)
+        return slope, tuple((intercept - np.log(sizes / len(labels))).tolist())
+
+    def calibrated(self, prediction: np.ndarray, slope: float, intercept: Intercept) -> np.ndarray:
+        return from_logits(slope * _as_scores(prediction) + intercept)
 
     def limit_on_folds(self, cohort: Cohort, name: str) -> str:
         subjects = self._subjects(cohort)
@@ -75,3 +93,8 @@ class Classes(Target):
     def _subjects(self, cohort: Cohort) -> np.ndarray:
         """Per class: how many subjects have a case of it."""
         return np.count_nonzero(class_cases(cohort, len(self.nouns)), axis=1)
+
+
+def _as_scores(probability: np.ndarray) -> np.ndarray:
+    """The logit's tangent at equal probabilities, which stays finite at the 0 and 1 that a forest gives."""
+    return 4 * (probability - 0.5) if probability.ndim == 1 else probability.shape[1] * probability - 1

@@ -8,8 +8,10 @@ import numpy as np
 from pdbench.cohort import Cohort
 from pdbench.errors import InputError, counted
 from pdbench.targets.base import Target
+from pdbench.targets.platt import Intercept
 
 _MOST_STRATA = 5
+_LEAST_SLOPE = 0.01
 
 
 class Continuous(Target):
@@ -27,6 +29,7 @@ class Continuous(Target):
     """
 
     name = "continuous"
+    estimator_type = "regressor"
     linear_model = "ridge"
     concordance_name = "concordance"
     concordance_meaning = (
@@ -79,6 +82,18 @@ class Continuous(Target):
         """The mean squared error, as a share of itself plus the labels' variance."""
         error = float(np.mean((prediction - labels) ** 2))
         return error and error / (error + float(labels.var()))
+
+    def calibration(
+        self, labels: np.ndarray, prediction: np.ndarray, balanced: bool = False
+    ) -> tuple[float, Intercept]:
+        """The line of least squares. Predictions that tell nothing shrink to nearly the mean."""
+        centred = prediction - prediction.mean()
+        squares = float(centred @ centred)
+        slope = max(float(centred @ labels) / squares if squares else 1.0, _LEAST_SLOPE)
+        return slope, float(labels.mean() - slope * prediction.mean())
+
+    def calibrated(self, prediction: np.ndarray, slope: float, intercept: Intercept) -> np.ndarray:
+        return slope * prediction + intercept
 
     def composition(self, cohort: Cohort) -> list[str]:
         return [f"{self.noun} from {cohort.label.min():.4g} to {cohort.label.max():.4g}"]
