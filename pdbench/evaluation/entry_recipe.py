@@ -17,6 +17,7 @@ from pdbench.fitting.identity import plain
 from pdbench.methods import registry
 from pdbench.recipe.study import Study
 from pdbench.stats import MAJORITY
+from pdbench.targets import TARGETS
 
 
 def setting_recipe(study: Study) -> dict[str, Any]:
@@ -83,13 +84,14 @@ def is_built_in(component: Component) -> bool:
 
 def _was_passed(component: Component) -> bool:
     """Whether it is the user's own estimator. The ones that pdbench adds to an entry have no `given` either."""
-    return component.given is None and _default_digests().get(component.name) != component.identity.digest
+    return component.given is None and (component.name, component.identity.digest) not in _defaults()
 
 
 @cache
-def _default_digests() -> dict[str, str]:
-    added = (Component.named("step", "impute"), Component.named("model", MAJORITY))
-    return {component.name: component.identity.digest for component in added}
+def _defaults() -> set[tuple[str, str]]:
+    constants = (Component.named("model", MAJORITY, target()) for target in TARGETS.values())
+    added = (Component.named("step", "impute"), *constants)
+    return {(component.name, component.identity.digest) for component in added}
 
 
 @cache

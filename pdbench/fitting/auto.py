@@ -11,11 +11,10 @@ from pdbench.fitting import portfolio
 from pdbench.fitting.component import Component
 from pdbench.fitting.ensemble import Ensemble
 from pdbench.fitting.entry import Entry
-from pdbench.fitting.pipeline import Choice, Pipeline, as_score
+from pdbench.fitting.pipeline import Choice, Pipeline
 from pdbench.fitting.training_fold import TrainingFold, fit_plainly
-from pdbench.methods.estimator import BinaryClassifier, draw_seed, parameters, portion
+from pdbench.methods.estimator import Predictor, draw_seed, parameters, portion
 from pdbench.methods.traits import Traits
-from pdbench.models.platt import platt
 from pdbench.stats.means import counted_means
 
 
@@ -39,21 +38,20 @@ def fit_ensemble(entry: Entry, training: TrainingFold) -> Pipeline:
     # the best member gets most of the weight.
     weights = softmax(aucs * 2 * np.sqrt(data.most_folds))
     blend = weights @ by_subject
-    slope, intercept = platt(as_score(blend), data.cohort.label)
-    # As if both classes were equally common, so that 0.5 is the threshold that treats them alike.
-    intercept -= logit(data.cohort.label.mean())
+    # As if all classes were equally common, so that 0.5 is the threshold that treats two alike.
+    slope, intercept = data.target.calibration(data.cohort.label, blend, balanced=True)
     choice = Choice(
         {f"weight of {member.name}": float(weight) for member, weight in zip(members, weights, strict=True)},
         data.target.concordance(data.cohort, blend, training.inner_fold),
         len(members),
     )
     warnings = tuple(dict.fromkeys(note for inner in fits for fitted in inner for note in fitted.warnings))
-    ensemble = Ensemble(tuple(fits), weights, slope, float(intercept))
+    ensemble = Ensemble(tuple(fits), weights, slope, intercept)
     return Pipeline(entry.inputs, (), ensemble, time.perf_counter() - start, warnings, 0, choice=choice)
 
 
 @parameters
-class Auto(BinaryClassifier):
+class Auto(Predictor):
     """An ensemble of classical models, chosen and weighted on the training subjects alone.
 
     It needs no steps. Its probabilities treat both classes as equally common. Outside pdbench, give each row's
@@ -75,7 +73,7 @@ class Auto(BinaryClassifier):
 
     random_state: Any = None
 
-    traits = Traits(libraries=("xgboost",), cost=30, tunes_itself=True)
+    traits = Traits(targets=("binary",), libraries=("xgboost",), cost=30, tunes_itself=True)
     fit_entry = staticmethod(fit_ensemble)
 
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
@@ -86,7 +84,7 @@ class Auto(BinaryClassifier):
         self.pipeline_ = fit_ensemble(entry, TrainingFold(data, draw_seed(self.random_state)))
         return self
 
-    def _logit(self, X: np.ndarray) -> np.ndarray:
+    def _raw_prediction(self, X: np.ndarray) -> np.ndarray:
         return logit(self.pipeline_.prediction(_as_data(X, np.zeros(len(X), dtype=int), None)))
 
 

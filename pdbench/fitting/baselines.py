@@ -12,7 +12,9 @@ from pdbench.stats import COVARIATES, MAJORITY, TIME
 def with_baselines(entries: list[Entry], data: Dataset) -> list[Entry]:
     """The entries, then the baselines: a constant, the covariates alone, and with cases, the time alone."""
     result = [entry for entry in entries if entry.role != "chance"]
-    result.append(Entry(MAJORITY, (), Component.named("model", data.target.chance_model), role="chance"))
+    result.append(
+        Entry(MAJORITY, (), Component.named("model", data.target.chance_model, data.target), role="chance")
+    )
     if data.covariates.shape[1]:
         text = [place for place, dtype in enumerate(data.covariates.dtypes) if dtype.kind != "f"]
         categories = OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=32)

@@ -10,8 +10,10 @@ from sklearn.base import clone
 from pdbench.fitting.identity import Identity, identify
 from pdbench.fitting.views import Inputs
 from pdbench.methods import registry
+from pdbench.methods.counterparts import method_for
 from pdbench.methods.space import Range
 from pdbench.methods.traits import Traits, class_traits, nested_traits, traits_of
+from pdbench.targets import Target
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +33,10 @@ class Component:
     """Overrides the recipe's `summarize`."""
 
     @classmethod
-    def named(cls, kind: registry.Kind, name: str) -> Self:
-        """A registered method with its defaults."""
-        return cls(name, name, registry.method(kind, name).build())
+    def named(cls, kind: registry.Kind, name: str, target: Target | None = None) -> Self:
+        """A registered method with its defaults; with a target, the one that the name gives for it."""
+        method = method_for(kind, name, target) if target else registry.method(kind, name)
+        return cls(method.name, method.name, method.build())
 
     @cached_property
     def identity(self) -> Identity:

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from numpy.typing import ArrayLike
 
 from pdbench.data import Dataset
-from pdbench.fitting.pipeline import Pipeline, as_score
+from pdbench.fitting.pipeline import Pipeline
+from pdbench.targets.platt import Intercept
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,10 +17,16 @@ class Ensemble:
     members: tuple[tuple[Pipeline, ...], ...]
     weights: np.ndarray
     slope: float
-    intercept: float
+    intercept: Intercept
 
     reads_datasets = True
 
     def prediction(self, data: Dataset) -> np.ndarray:
         averages = [np.mean([fitted.prediction(data) for fitted in fits], axis=0) for fits in self.members]
-        return expit(self.slope * as_score(self.weights @ np.array(averages)) + self.intercept)
+        return data.target.calibrated(blended(self.weights, averages), self.slope, self.intercept)
+
+
+def blended(weights: np.ndarray, predictions: ArrayLike) -> np.ndarray:
+    """The weighted mean of the members' predictions."""
+    stacked = np.asarray(predictions)
+    return (weights @ stacked.reshape(len(weights), -1)).reshape(stacked.shape[1:])

@@ -8,9 +8,9 @@ import numpy as np
 
 from pdbench.fitting import tuning
 from pdbench.fitting.entry import Entry
-from pdbench.fitting.pipeline import Pipeline, as_score, calibrated
+from pdbench.fitting.pipeline import Pipeline
 from pdbench.fitting.training_fold import TrainingFold, fit_plainly
-from pdbench.models.platt import PlattClassifier, platt
+from pdbench.models.platt import PlattClassifier
 from pdbench.stats.means import counted_means
 
 
@@ -52,10 +52,10 @@ def _adjusted(entry: Entry, pipeline: Pipeline, training: TrainingFold) -> Pipel
         return pipeline
     probability = training.out_of_fold(inner)
     if entry.calibrate:
-        calibration = platt(as_score(probability), data.y)
+        calibration = data.target.calibration(data.y, probability)
         pipeline, probability = (
             replace(pipeline, calibration=calibration),
-            calibrated(probability, *calibration),
+            data.target.calibrated(probability, *calibration),
         )
     if entry.threshold is not None:
         by_case = counted_means(data.cohort.case, probability, entry.most_recordings)
@@ -70,7 +70,7 @@ def _share_sigmoid(whole: Pipeline, inner: Sequence[Pipeline], training: Trainin
     scores, labels = [], []
     for fitted, held_out in zip(inner, training.inner_masks, strict=True):
         X, y = fitted.transformed(training.data.take(held_out))
-        scores.append(fitted.model.scorer_.decision_function(X))
+        scores.append(fitted.model.scores(X))
         labels.append(y)
     whole.model.fit_slope(np.concatenate(scores), np.concatenate(labels))
     for fitted in inner:

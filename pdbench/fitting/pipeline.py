@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from pdbench.data import Dataset
 from pdbench.fitting.views import Inputs, per_recording, view
+from pdbench.targets.platt import Intercept
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Pipeline:
     """The time of all its fits, including those it shared with other entries."""
     warnings: tuple[str, ...]
     validation_subjects: int
-    calibration: tuple[float, float] | None = None
+    calibration: tuple[float, Intercept] | None = None
     threshold: float = 0.5
     choice: Choice | None = None
     most_recordings: int | None = None
@@ -40,12 +40,12 @@ class Pipeline:
     def prediction(self, data: Dataset) -> np.ndarray:
         """For each recording, what the target's `output` gives."""
         # An ensemble's members each have their own view of the data.
-        probability = (
+        prediction = (
             self.model.prediction(data)
             if getattr(self.model, "reads_datasets", False)
             else self._predict(data)
         )
-        return probability if self.calibration is None else calibrated(probability, *self.calibration)
+        return data.target.calibrated(prediction, *self.calibration) if self.calibration else prediction
 
     def transformed(self, data: Dataset) -> tuple[Any, np.ndarray]:
         """The rows as the model gets them, and their labels."""
@@ -80,15 +80,6 @@ class Pipeline:
             elif not _keeps_columns(step, len(kept)):
                 break
         return chosen
-
-
-def as_score(probability: np.ndarray) -> np.ndarray:
-    """The logit's tangent at 0.5, which stays finite at the 0 and 1 that a forest gives."""
-    return 4 * (probability - 0.5)
-
-
-def calibrated(probability: np.ndarray, slope: float, intercept: float) -> np.ndarray:
-    return expit(slope * as_score(probability) + intercept)
 
 
 def _keeps_columns(step: Any, count: int) -> bool:

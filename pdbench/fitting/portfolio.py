@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from pdbench.data import Dataset
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
-from pdbench.methods.estimator import BinaryClassifier, Estimator, LabelledRows, draw_seed, parameters
+from pdbench.methods.estimator import Estimator, LabelledRows, Predictor, draw_seed, parameters
 from pdbench.methods.traits import Traits
 from pdbench.models.boosting import stored_boosted_trees
 from pdbench.models.forests import ExtraTrees
@@ -42,7 +42,7 @@ class Squash(TransformerMixin, Estimator):
 
 
 @parameters
-class Boosted(BinaryClassifier):
+class Boosted(Predictor):
     """Shallow boosted trees on a few features each, with the classes weighted alike."""
 
     random_state: Any = None
@@ -64,7 +64,7 @@ class Boosted(BinaryClassifier):
             random_state=draw_seed(self.random_state),
         ).fit(X, y, sample_weight=(len(y) / 2 / np.bincount(y))[y])
 
-    def _logit(self, X: np.ndarray) -> np.ndarray:
+    def _raw_prediction(self, X: np.ndarray) -> np.ndarray:
         return self.trees_.predict(X, output_margin=True).astype(np.float64)
 
 

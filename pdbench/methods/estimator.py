@@ -10,14 +10,15 @@ from typing import Annotated, Any, Self, TypeVar, dataclass_transform, get_type_
 
 import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
-from scipy.special import expit
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_random_state
-from sklearn.utils.multiclass import check_classification_targets, type_of_target
+from scipy.special import expit, softmax
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import ClassifierTags, RegressorTags, Tags, check_random_state
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pdbench.methods.docstrings import inherit_parameter_docs
-from pdbench.methods.traits import Traits
+from pdbench.methods.label_scale import LabelScale
 
 Count = Annotated[int, Field(ge=1)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -77,56 +78,83 @@ def draw_seed(random_state: Any) -> int:
     return int(check_random_state(random_state).randint(2**31 - 1))
 
 
-class BinaryClassifier(ClassifierMixin, Estimator):
-    """A classifier of two classes. A subclass fills `_fit` and `_logit`.
+def _classifies(model: "Predictor") -> bool:
+    return not model.regression
 
-    One with the trait `needs_validation` is given the rows of held-out subjects as `validation_data`.
+
+class Predictor(Estimator):
+    """A model of classes, or with `regression`, of a score. A subclass fills `_fit` and `_raw_prediction`.
+
+    `_fit` gets class numbers from 0, or the standardised score. One with the trait `needs_validation` is also
+    given the rows of held-out subjects, from `validation_data`.
     """
 
-    traits = Traits(targets=("binary",))
+    regression = False
 
     def fit(self, X: Any, y: Any, validation_data: LabelledRows | None = None) -> Self:
         self._fit(*self._checked(X, y, validation_data))
         return self
 
+    @available_if(_classifies)
     def decision_function(self, X: Any) -> np.ndarray:
-        check_is_fitted(self)
-        return self._logit(validate_data(self, X, reset=False, dtype=np.float64))
+        return self._raw_prediction(self._rows(X))
 
+    @available_if(_classifies)
     def predict_proba(self, X: Any) -> np.ndarray:
         logit = self.decision_function(X)
-        return np.column_stack([expit(-logit), expit(logit)])
+        return np.column_stack([expit(-logit), expit(logit)]) if logit.ndim == 1 else softmax(logit, axis=1)
 
     def predict(self, X: Any) -> np.ndarray:
-        positive = self.decision_function(X) > 0
-        return self.classes_[positive.astype(int)]
+        raw = self._raw_prediction(self._rows(X))
+        if self.regression:
+            return self.label_scale_.original(raw)
+        return self.classes_[(raw > 0).astype(int) if raw.ndim == 1 else raw.argmax(axis=1)]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy, or for a score R², as in scikit-learn."""
+        return (RegressorMixin if self.regression else ClassifierMixin).score(self, X, y, sample_weight)
 
     def _fit(self, X: np.ndarray, y: np.ndarray, validation: LabelledRows | None) -> None:
         raise NotImplementedError
 
-    def _logit(self, X: np.ndarray) -> np.ndarray:
+    def _raw_prediction(self, X: np.ndarray) -> np.ndarray:
+        """For each row: the second class's logit, a logit for each of more classes, or the standardised score."""
         raise NotImplementedError
+
+    def _rows(self, X: Any) -> np.ndarray:
+        check_is_fitted(self)
+        return validate_data(self, X, reset=False, dtype=np.float64)
 
     def _checked(
         self, X: Any, y: Any, validation: LabelledRows | None
     ) -> tuple[np.ndarray, np.ndarray, LabelledRows | None]:
-        """The arguments of `fit`, as float rows and labels of 0 and 1."""
+        """The arguments of `fit`, as `_fit` gets them."""
         self._validate_params()
-        X, y = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(y)
-        if (target_type := type_of_target(y)) != "binary":
-            raise ValueError(
-                f"Only binary classification is supported. The type of the target is {target_type}."
-            )
-        self.classes_, labels = np.unique(y, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError("The training rows hold only one class.")
+        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=self.regression)
+        if self.regression:
+            self.label_scale_ = LabelScale.of(y)
+        else:
+            check_classification_targets(y)
+            self.classes_ = np.unique(y)
+            if len(self.classes_) < 2:
+                raise ValueError("The training rows hold only one class.")
         if validation is not None:
             rows = validate_data(self, validation[0], reset=False, dtype=np.float64)
-            validation = rows, (np.asarray(validation[1]) == self.classes_[1]).astype(int)
-        return X, labels, validation
+            validation = rows, self._encoded(np.asarray(validation[1]))
+        return X, self._encoded(y), validation
+
+    def _encoded(self, y: np.ndarray) -> np.ndarray:
+        if self.regression:
+            return self.label_scale_.standard(y)
+        if not np.isin(y, self.classes_).all():
+            raise ValueError("The held-out rows have a class that the training rows lack.")
+        return np.searchsorted(self.classes_, y)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
+        tags.target_tags.required = True
+        if self.regression:
+            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+        else:
+            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
         return tags

@@ -1,11 +1,45 @@
 """What a step or model declares about itself, so that no other code has to know it by name or class."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from pdbench.errors import InputError
 from pdbench.methods import registry
+
+CLASSES = ("binary", "multiclass")
+"""The targets whose labels are classes."""
+
+
+@dataclass(frozen=True)
+class Counterpart:
+    """The regressor that a classifier's registered name gives for a score, or the reverse.
+
+    Parameters
+    ----------
+    estimator : class or str, default=None
+        Its class, or `module:Class`. None for the same class, with other `defaults`.
+    defaults : dict, default={}
+        Values for its parameters, beside those of the registration.
+    space : dict, default=None
+        The ranges that `tune` searches, where they are not those of the registration.
+    about : str, default=""
+        A description, where that of the registration does not fit.
+    name : str, default=""
+        In place of all of those, another registered model. Results then carry that model's name.
+
+    Examples
+    --------
+    >>> from sklearn.gaussian_process import GaussianProcessClassifier, GaussianProcessRegressor
+    >>> class Process(GaussianProcessClassifier):
+    ...     traits = Traits(counterpart=Counterpart(GaussianProcessRegressor, {"normalize_y": True}))
+    """
+
+    estimator: type | str | None = None
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    space: registry.Space | None = None
+    about: str = ""
+    name: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,7 +53,10 @@ class Traits:
     ----------
     targets : tuple of str, default=()
         The kinds of label that it supports, such as "binary". A recipe with another kind is refused. Empty
-        for any kind.
+        for any kind that its type of estimator can predict.
+    counterpart : Counterpart, default=None
+        What a classifier's registered name gives for a score, or a regressor's for classes. A subclass does not
+        inherit one that names another class.
     libraries : tuple of str, default=()
         The distributions that it uses, by the names that pip knows. Results record their versions, and are
         fitted again when one changes.
@@ -58,6 +95,7 @@ class Traits:
     """
 
     targets: tuple[str, ...] = ()
+    counterpart: Counterpart | None = None
     libraries: tuple[str, ...] = ()
     cost: int = 1
     too_large: Callable[[Any, int, int | None], tuple[str, str] | None] | None = None
@@ -74,6 +112,8 @@ class Traits:
         for name in ("targets", "libraries"):
             if isinstance(value := getattr(self, name), str):
                 raise InputError(f"the trait {name} takes a tuple of names, as in {name}=({value!r},).")
+        if not isinstance(self.counterpart, Counterpart | None):
+            raise InputError("the trait counterpart takes a Counterpart, as in Counterpart(MyRegressor).")
         if self.inputs not in ("features", "recordings"):
             raise InputError(f"the trait inputs is 'features' or 'recordings', not {self.inputs!r}.")
         if self.features_out not in ("same", "fewer", None) and not isinstance(self.features_out, int):
@@ -86,6 +126,7 @@ Declaration = Traits | Callable[[Any], Traits]
 """Traits, or a function that gives them for an estimator's parameters."""
 
 _DEFAULTS = {trait.name: trait.default for trait in fields(Traits)}
+_NONE = Traits()
 _library_classes: dict[str, Declaration] = {}
 
 
@@ -108,6 +149,11 @@ def class_traits(estimator: Any) -> Traits:
     return _merged(estimator, {})
 
 
+def declared_by(estimator: Any) -> Traits:
+    """The traits of the estimator's own class, without any that it inherits."""
+    return _declared(estimator, type(estimator), _library_classes)
+
+
 def nested_traits(estimator: Any) -> list[tuple[Any, Traits]]:
     """The estimator and each estimator among its parameters, at any depth, with their traits."""
     values = estimator.get_params().values()
@@ -115,15 +161,19 @@ def nested_traits(estimator: Any) -> list[tuple[Any, Traits]]:
     return [(member, traits_of(member)) for member in (estimator, *nested)]
 
 
+def _declared(estimator: Any, cls: type, library_classes: Mapping[str, Declaration]) -> Traits:
+    declared = vars(cls).get("traits") or library_classes.get(registry.origin(cls))
+    if isinstance(declared, property):
+        declared = declared.fget
+    if callable(declared):
+        declared = declared(estimator)
+    return declared if isinstance(declared, Traits) else _NONE
+
+
 def _merged(estimator: Any, library_classes: Mapping[str, Declaration]) -> Traits:
     values: dict[str, Any] = {}
     for cls in reversed(type(estimator).__mro__):
-        declared = vars(cls).get("traits") or library_classes.get(registry.origin(cls))
-        if isinstance(declared, property):
-            declared = declared.fget
-        if callable(declared):
-            declared = declared(estimator)
-        if isinstance(declared, Traits):
+        if (declared := _declared(estimator, cls, library_classes)) is not _NONE:
             values |= {name: value for name, value in vars(declared).items() if value != _DEFAULTS[name]}
     # A plain attribute is a short way to declare this trait.
     if getattr(estimator, "needs_validation", False):

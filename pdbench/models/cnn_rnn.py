@@ -64,9 +64,9 @@ class CNNRNN(NetworkClassifier):
     traits = Traits(inputs="recordings")
     optimizer = "radam"
 
-    def decision_function(self, X: Any) -> np.ndarray:
+    def _rows(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
-        return self._logit(_items(X))
+        return _items(X)
 
     def _validate_params(self) -> None:
         super()._validate_params()

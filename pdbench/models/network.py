@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pdbench.methods.estimator import BinaryClassifier, Count, LabelledRows, Share, draw_seed, parameters
+from pdbench.methods.estimator import Count, LabelledRows, Predictor, Share, draw_seed, parameters
 from pdbench.methods.network_estimator import NetworkEstimator
 from pdbench.methods.papers import REHMAN
 from pdbench.methods.registry import register_model
@@ -30,7 +30,7 @@ def _stored(network: "NetworkClassifier") -> list[Any]:
 
 
 @parameters
-class NetworkClassifier(NetworkEstimator, BinaryClassifier):
+class NetworkClassifier(NetworkEstimator, Predictor):
     """Hidden layers, which a subclass gives in `_blocks`, then a sigmoid; trained by cross-entropy.
 
     Parameters
@@ -56,7 +56,10 @@ class NetworkClassifier(NetworkEstimator, BinaryClassifier):
     @property
     def traits(self) -> Traits:  # type: ignore[override]
         return Traits(
-            needs_validation=self.patience is not None, too_large=too_many_updates, stored_model=_stored
+            targets=("binary",),
+            needs_validation=self.patience is not None,
+            too_large=too_many_updates,
+            stored_model=_stored,
         )
 
     def _blocks(self) -> list[Block]:
@@ -74,7 +77,7 @@ class NetworkClassifier(NetworkEstimator, BinaryClassifier):
         architecture = Architecture(X.shape[1], (*self._blocks(), OUTPUT), getattr(self, "layout", "vector"))
         return Job(architecture, X, y, draw_seed(self.random_state), validation, self._graph(X))
 
-    def _logit(self, X: np.ndarray) -> np.ndarray:
+    def _raw_prediction(self, X: np.ndarray) -> np.ndarray:
         return self._output(X)[:, 0]
 
 

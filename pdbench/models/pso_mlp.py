@@ -11,10 +11,10 @@ import numpy as np
 from pydantic import Field
 
 from pdbench.methods.estimator import (
-    BinaryClassifier,
     Count,
     LabelledRows,
     NonNegative,
+    Predictor,
     draw_seed,
     parameters,
     progress,
@@ -32,7 +32,7 @@ _lock = threading.Lock()
 
 @register_model("pso_mlp", paper=HALDAR, space={"units": {"int": [2, 16]}, "iterations": {"int": [20, 300]}})
 @parameters
-class SwarmMLP(BinaryClassifier):
+class SwarmMLP(Predictor):
     """A network with one tanh layer, whose weights a global-best particle swarm finds.
 
         v ← inertia · v + cognitive · r₁ · (own best − x) + social · r₂ · (swarm's best − x)        x ← x + v
@@ -78,6 +78,7 @@ class SwarmMLP(BinaryClassifier):
     @property
     def traits(self) -> Traits:  # type: ignore[override]
         return Traits(
+            targets=("binary",),
             libraries=("pyswarms",),
             uses_trainer=bool(self.finetune),
             cost=NETWORK_COST if self.finetune else 1,
@@ -115,7 +116,7 @@ class SwarmMLP(BinaryClassifier):
                 progress.get()((iteration + 1) / self.iterations)
         return swarm.best_pos, curve
 
-    def _logit(self, X: np.ndarray) -> np.ndarray:
+    def _raw_prediction(self, X: np.ndarray) -> np.ndarray:
         kernel, bias, output_kernel, output_bias = self.weights_
         return (np.tanh(X @ kernel + bias) @ output_kernel + output_bias)[:, 0]
 

@@ -1,7 +1,9 @@
 """What a bundle's pipeline is made of: a few kinds of arithmetic, each with plain arrays.
 
-These classes are format 1. A `kind` and its fields never change their meaning, even if the estimator that
-they were taken from does. For another meaning, add a class.
+A `kind` and its fields never change their meaning, even if the estimator that they were taken from does. For
+another meaning, add a class, or a field whose default keeps the old one.
+
+A model of classes has `predict_proba`, with a column for each class. A model of a score has `predict`.
 """
 
 from pdbench.parts.models import Constant, Kernel, Linear, Neighbours, Trees

@@ -6,9 +6,8 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import model_validator
-from scipy.special import expit
 
-from pdbench.parts.fields import Indices, Matrix, Part, Vector, both_classes
+from pdbench.parts.fields import Columns, Indices, Matrix, Outputs, Part, Vector, all_classes
 
 MOST_CELLS = 2**21  # of rows × trees or rows × support vectors, computed at once
 
@@ -18,29 +17,51 @@ def _pieces(X: np.ndarray, width: int) -> list[np.ndarray]:
 
 
 class Constant(Part):
+    """The positive class's `probability`, or each class's; or for a score, the `prediction`."""
+
     kind: Literal["constant"] = "constant"
-    probability: float
+    probability: float | Vector | None = None
+    prediction: float | None = None
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        return both_classes(np.full(len(X), self.probability))
+        return all_classes(_repeated(self.probability, len(X)))
+
+    def predict(self, X: Any) -> np.ndarray:
+        return _repeated(self.prediction, len(X))
 
 
-class Linear(Part):
-    """σ(x · weights + intercept). With a `hidden` layer, tanh(x · kernel + bias) takes the place of x."""
+def _repeated(value: float | np.ndarray | None, rows: int) -> np.ndarray:
+    if value is None:
+        raise ValueError("this constant is for another kind of label")
+    return np.full((rows, *np.shape(value)), value)
+
+
+class WeightedSum(Outputs):
+    weights: Columns
+    intercept: float | Vector
+
+    @classmethod
+    def of(cls, weights: np.ndarray, intercept: np.ndarray, **others: Any) -> Self:
+        """From a column of weights and an intercept for each output, even if there is only one."""
+        if weights.shape[1] == 1:
+            return cls(weights=weights[:, 0], intercept=intercept[0], **others)
+        return cls(weights=weights, intercept=intercept, **others)
+
+
+class Linear(WeightedSum):
+    """x · weights + intercept. With a `hidden` layer, tanh(x · kernel + bias) takes the place of x."""
 
     kind: Literal["linear"] = "linear"
-    weights: Vector
-    intercept: float
     hidden: tuple[Matrix, Vector] | None = None
 
-    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+    def _outputs(self, X: np.ndarray) -> np.ndarray:
         if self.hidden:
             X = np.tanh(X @ self.hidden[0] + self.hidden[1])
-        return both_classes(expit(X @ self.weights + self.intercept))
+        return X @ self.weights + self.intercept
 
 
-class Kernel(Part):
-    """σ(Σ weightᵢ · k(x, rowᵢ) + intercept), with LIBSVM's kernels. The rows are training rows."""
+class Kernel(WeightedSum):
+    """Σ weightᵢ · k(x, rowᵢ) + intercept, with LIBSVM's kernels. The rows are training rows."""
 
     kind: Literal["kernel"] = "kernel"
     kernel: Literal["rbf", "poly", "sigmoid"]
@@ -48,12 +69,10 @@ class Kernel(Part):
     degree: int
     coef0: float
     rows: Matrix
-    weights: Vector
-    intercept: float
 
-    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+    def _outputs(self, X: np.ndarray) -> np.ndarray:
         sums = [self._similarity(piece) @ self.weights for piece in _pieces(X, len(self.rows))]
-        return both_classes(expit(np.concatenate(sums) + self.intercept))
+        return np.concatenate(sums) + self.intercept
 
     def _similarity(self, X: np.ndarray) -> np.ndarray:
         if self.kernel == "rbf":
@@ -65,11 +84,12 @@ class Kernel(Part):
 
 
 class Neighbours(Part):
-    """The vote of the nearest training rows. The index of the rows is rebuilt when first used."""
+    """The vote of the nearest training rows' `labels`, or the mean of their `scores`."""
 
     kind: Literal["neighbours"] = "neighbours"
     rows: Matrix
-    labels: Indices
+    labels: Indices | None = None
+    scores: Vector | None = None
     n_neighbors: int
     weights: Literal["uniform", "distance"] | None
     metric: str
@@ -79,17 +99,24 @@ class Neighbours(Part):
 
     @cached_property
     def _index(self) -> Any:
-        from sklearn.neighbors import KNeighborsClassifier
+        from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-        settings = self.model_dump(exclude={"kind", "rows", "labels"})
+        settings = self.model_dump(exclude={"kind", "rows", "labels", "scores"})
+        if self.labels is None:
+            return KNeighborsRegressor(**settings).fit(self.rows, self.scores)
         return KNeighborsClassifier(**settings).fit(self.rows, self.labels)
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         return self._index.predict_proba(X)
 
+    def predict(self, X: np.ndarray) -> np.ndarray:
+        return self._index.predict(X)
 
-class Trees(Part):
-    """The mean of the leaves that a row reaches; with an `intercept`, σ(their sum + intercept).
+
+class Trees(Outputs):
+    """The mean of the leaves that a row reaches, which hold probabilities or scores.
+
+    With an `intercept`, the output is their sum + intercept, and they hold logits or scores.
 
     The nodes of all trees are numbered together. A row goes left if its feature, as a float32, is at most the
     threshold. A leaf is its own left and right child.
@@ -101,11 +128,16 @@ class Trees(Part):
     right: Indices
     feature: Indices
     threshold: Vector
-    value: Vector
-    intercept: float | None = None
+    value: Columns
+    intercept: float | Vector | None = None
 
     @classmethod
-    def joined(cls, trees: Sequence[tuple[np.ndarray, ...]], intercept: float | None = None) -> Self:
+    def joined(
+        cls,
+        trees: Sequence[tuple[np.ndarray, ...]],
+        intercept: float | np.ndarray | None = None,
+        score: tuple[float, float] | None = None,
+    ) -> Self:
         """From each tree's left and right children (−1 at a leaf), features, thresholds and values."""
         sizes = np.array([len(tree[0]) for tree in trees])
         roots = np.cumsum(sizes) - sizes
@@ -117,8 +149,9 @@ class Trees(Part):
             right=np.where(leaf, nodes, right + start),
             feature=np.where(leaf, 0, feature),
             threshold=np.where(leaf, 0, threshold),
-            value=np.where(leaf, value, 0),
+            value=np.where(leaf, value.T, 0).T,
             intercept=intercept,
+            score=score,
         )
 
     @model_validator(mode="after")
@@ -136,13 +169,15 @@ class Trees(Part):
             raise ValueError("a tree splits on a negative feature")
         return self
 
-    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+    def _outputs(self, X: np.ndarray) -> np.ndarray:
         if self.feature.max() >= X.shape[1]:
             raise ValueError("a tree splits on a feature that is not there")
-        sums = np.concatenate([self._sums(piece) for piece in _pieces(X.astype(np.float32), len(self.roots))])
-        return both_classes(
-            sums / len(self.roots) if self.intercept is None else expit(sums + self.intercept)
-        )
+        pieces = _pieces(X.astype(np.float32), len(self.roots) * self.value[0].size)
+        sums = np.concatenate([self._sums(piece) for piece in pieces])
+        return sums / len(self.roots) if self.intercept is None else sums + self.intercept
+
+    def _probabilities(self, outputs: np.ndarray) -> np.ndarray:
+        return outputs if self.intercept is None else super()._probabilities(outputs)
 
     def _sums(self, X: np.ndarray) -> np.ndarray:
         """Every row descends every tree at once, a level at a time."""

@@ -10,11 +10,10 @@ from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
-from scipy.special import expit
 
 from pdbench.audio.recurrence import SIDE
 from pdbench.neural.plan import Architecture, Block, Kind, Trained
-from pdbench.parts.fields import Part, Walks, Weights, both_classes
+from pdbench.parts.fields import Outputs, Part, Walks, Weights
 from pdbench.runtime.backends import cpu_backend
 from pdbench.runtime.imports import without_extras
 
@@ -32,8 +31,8 @@ class Layer(Part):
 Layers = Annotated[list[Layer], Field(max_length=MOST_LAYERS)]
 
 
-class Network(Part):
-    """As a step it gives its last layer's output; as a model, the sigmoid of that."""
+class Network(Outputs):
+    """As a step it gives its last layer's output. As a model, that holds its logits or its score."""
 
     kind: Literal["network"] = "network"
     inputs: Annotated[int, Field(ge=1, le=2**17)]
@@ -44,8 +43,8 @@ class Network(Part):
     graph: Walks | None
 
     @classmethod
-    def of(cls, trained: Trained) -> Self:
-        plan = asdict(trained.architecture)
+    def of(cls, trained: Trained, score: tuple[float, float] | None = None) -> Self:
+        plan = asdict(trained.architecture) | {"score": score}
         return cls(layers=plan.pop("blocks"), **plan, weights=trained.weights, graph=trained.graph)
 
     @model_validator(mode="after")
@@ -90,18 +89,17 @@ class Network(Part):
 
         return trainer.output(self._trained, X)
 
-    def predict_proba(self, X: Any) -> np.ndarray:
-        return both_classes(expit(self.transform(X)[:, 0] if self.layout == "frames" else self._logits(X)))
+    def _outputs(self, X: Any) -> np.ndarray:
+        outputs = self.transform(X) if self.layout == "frames" else self._last_layer(X)
+        return outputs[:, 0] if outputs.shape[1] == 1 else outputs
 
-    def _logits(self, X: np.ndarray) -> np.ndarray:
+    def _last_layer(self, X: np.ndarray) -> np.ndarray:
         from pdbench.neural import batches, programs
 
         run, (weights, graph) = programs.forward(self._trained.architecture, 1), self._tensors
         pieces = (batches.padded(X[start : start + ROWS], ROWS)[None] for start in range(0, len(X), ROWS))
-        logits = [
-            np.asarray(run((weights, piece.astype(np.float32), graph), ()))[0, :, 0] for piece in pieces
-        ]
-        return np.concatenate(logits)[: len(X)].astype(np.float64)
+        outputs = [np.asarray(run((weights, piece.astype(np.float32), graph), ()))[0] for piece in pieces]
+        return np.concatenate(outputs)[: len(X)].astype(np.float64)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ import numpy as np
 
 from pdbench.errors import InputError
 from pdbench.methods import registry
-from pdbench.parts.fields import Part, both_classes
+from pdbench.parts.fields import Part, all_classes
 
 
 class Plugin(Part):
@@ -48,8 +48,12 @@ class Plugin(Part):
         return self._estimator.transform(X)
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        column = list(getattr(self._estimator, "classes_", [0, 1])).index(1)
-        return both_classes(np.asarray(self._estimator.predict_proba(X))[:, column])
+        given = np.asarray(self._estimator.predict_proba(X))
+        ordered = given[:, np.argsort(getattr(self._estimator, "classes_", range(given.shape[1])))]
+        return all_classes(ordered[:, 1] if ordered.shape[1] == 2 else ordered)
+
+    def predict(self, X: Any) -> np.ndarray:
+        return self._estimator.predict(X)
 
 
 def _plain(value: Any, name: str) -> Any:

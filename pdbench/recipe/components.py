@@ -11,26 +11,30 @@ from sklearn.base import clone
 from pdbench.errors import InputError, unknown
 from pdbench.fitting.component import Component
 from pdbench.methods import registry
+from pdbench.methods.counterparts import method_for
 from pdbench.methods.space import Range
 from pdbench.recipe.document import Document, Place
 from pdbench.recipe.usable import usable
+from pdbench.targets import Target
 
 MOST_ENTRIES = 2000
 
 
-def choices(item: Any, kind: registry.Kind, place: Place, document: Document) -> list[Component | None]:
+def choices(
+    item: Any, kind: registry.Kind, place: Place, document: Document, target: Target
+) -> list[Component | None]:
     """Each component that the item allows. None is the step `none`."""
     if kind == "step" and (item is None or (isinstance(item, str) and item.lower() == "none")):
         return [None]
     if not isinstance(item, str | dict):
-        return [_from_estimator(item, kind, place, document)]
+        return [_from_estimator(item, kind, place, document, target)]
     if (
         isinstance(item, dict)
         and len(item) > 1
         and all(hasattr(value, "fit") for value in item.values())
         and kind == "model"
     ):
-        return [_from_estimator(value, kind, place, document, name) for name, value in item.items()]
+        return [_from_estimator(value, kind, place, document, target, name) for name, value in item.items()]
     if isinstance(item, dict) and len(item) != 1:
         raise document.error(
             place, f"a {kind} is a name, or name: {{parameter: value}}. Indent its parameters under its name."
@@ -40,16 +44,16 @@ def choices(item: Any, kind: registry.Kind, place: Place, document: Document) ->
         options = enumerate(_options(given, (*place, name), document))
         found: list[Component | None] = []
         for index, option in options:
-            found += choices(option, kind, (*place, name, index), document)
+            found += choices(option, kind, (*place, name, index), document, target)
             check_count(len(found), place, document)
         return found
     if hasattr(given, "fit"):
-        return [_from_estimator(given, kind, place, document, name)]
+        return [_from_estimator(given, kind, place, document, target, name)]
     if not isinstance(given, dict | None):
         raise document.error(
             place, f"{name} takes its parameters by name, as in {name}: {{parameter: value}}."
         )
-    return [*_from_registry(name, given or {}, kind, (*place, name), document)]
+    return [*_from_registry(name, given or {}, kind, (*place, name), document, target)]
 
 
 def check_count(count: int, place: Place, document: Document) -> None:
@@ -64,10 +68,10 @@ def _options(value: Any, place: Place, document: Document) -> list[Any]:
 
 
 def _from_registry(
-    name: str, given: dict[str, Any], kind: registry.Kind, place: Place, document: Document
+    name: str, given: dict[str, Any], kind: registry.Kind, place: Place, document: Document, target: Target
 ) -> list[Component]:
     try:
-        method = registry.method(kind, str(name).lower())
+        method = method_for(kind, str(name).lower(), target)
         # Beside the estimator's parameters, a recipe can name the component and summarise a model's subjects.
         defaults = {"name": None} | ({"summarize": None} if kind == "model" else {}) | method.parameters
     except InputError as error:
@@ -75,7 +79,10 @@ def _from_registry(
     values, varied = {}, set()
     for key, value in given.items():
         if key not in defaults:
-            raise document.error((*place, key), f"for {name}, {unknown('parameter', key, defaults)}")
+            which = (
+                name if method.name == str(name).lower() else f"{name}, which is {method.name} on this target"
+            )
+            raise document.error((*place, key), f"for {which}, {unknown('parameter', key, defaults)}")
         if isinstance(value, dict) and list(value) == ["one_of"]:
             varied.add(key)
         values[key] = _options(value["one_of"], (*place, key), document) if key in varied else [value]
@@ -90,7 +97,7 @@ def _from_registry(
             raise document.error(
                 (*place, "summarize"), f"summarize should be true or false, not {summarize!r}."
             )
-        estimator, space = _build(method, chosen, place, document)
+        estimator, space = _build(method, chosen, place, document, target)
         shown = ",".join(
             f"{key}={space.get(key, value)}"
             for key, value in sorted(chosen.items())
@@ -103,7 +110,7 @@ def _from_registry(
 
 
 def _build(
-    method: registry.Method, chosen: dict[str, Any], place: Place, document: Document
+    method: registry.Method, chosen: dict[str, Any], place: Place, document: Document, target: Target
 ) -> tuple[Any, dict[str, Range]]:
     """The estimator with the fixed parameters, and the ranges of the others, whose ends are checked too."""
     space = {}
@@ -116,7 +123,7 @@ def _build(
     fixed = {key: value for key, value in chosen.items() if key not in space}
     for extra in [{key: end} for key, span in space.items() for end in span.values] + [{}]:
         try:
-            estimator = usable(method.build(**fixed, **extra), method.name, method.kind)
+            estimator = usable(method.build(**fixed, **extra), method.name, method.kind, target)
         except ValueError as error:
             blamed = [key for key in chosen if re.search(rf"\b{re.escape(key)}\b", str(error))]
             raise document.error((*place, *blamed[:1]), error) from None
@@ -133,7 +140,7 @@ def _typed_like(default: Any, value: Any) -> Any:
 
 
 def _from_estimator(
-    given: Any, kind: registry.Kind, place: Place, document: Document, name: str = ""
+    given: Any, kind: registry.Kind, place: Place, document: Document, target: Target, name: str = ""
 ) -> Component:
     try:
         estimator = clone(given() if isinstance(given, type) else given)
@@ -151,8 +158,8 @@ def _from_estimator(
         space = _ranges(estimator)
         for key, span in space.items():
             for end in span.values:
-                usable(clone(estimator).set_params(**{key: end}), name, kind)
-        adapted = usable(estimator, name, kind)
+                usable(clone(estimator).set_params(**{key: end}), name, kind, target)
+        adapted = usable(estimator, name, kind, target)
     except ValueError as error:
         raise document.error(place, error) from None
     prefix = "" if adapted is estimator else "estimator__"

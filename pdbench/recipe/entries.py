@@ -2,24 +2,46 @@
 
 import itertools
 import math
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from pdbench.data import Dataset
+from pdbench.errors import InputError
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.views import Inputs
 from pdbench.methods import registry
+from pdbench.methods.counterparts import method_for
 from pdbench.methods.space import Range
 from pdbench.recipe.components import check_count, choices
 from pdbench.recipe.document import Document, Place
 from pdbench.recipe.features import FeatureChoice, columns_of, feature_choices
 from pdbench.recipe.schema import Claim, PipelineSection, Recipe, Sensitivity, Tune
-from pdbench.stats import COVARIATES, MAJORITY
+from pdbench.stats import MAJORITY
 from pdbench.stats.roles import role_of_name
+from pdbench.targets import TARGETS, Target
+
+Expanded = list[tuple[Place, PipelineSection, Entry]]
 
 
-def expand(recipe: Recipe, document: Document) -> list[tuple[Place, PipelineSection, Entry]]:
+def expander(recipe: Recipe, document: Document) -> Callable[[Target], Expanded]:
+    """`expand` for the target that the data will have. A fault that no target would mend is raised at once."""
+    by_name = cache(lambda name: expand(recipe, document, TARGETS[name]()))
+    errors = []
+    for name in TARGETS:
+        try:
+            by_name(name)
+            break
+        except InputError as error:
+            errors.append(error)
+    if len(errors) == len(TARGETS) and len(set(map(str, errors))) == 1:
+        raise errors[0]
+    return lambda target: by_name(target.name)
+
+
+def expand(recipe: Recipe, document: Document, target: Target) -> Expanded:
     """Each choice of steps with each model, in the recipe's order, with the section that asks for it."""
     sections: list[tuple[Place, PipelineSection]] = [((), recipe)]
     sections += [(("pipelines", index), section) for index, section in enumerate(recipe.pipelines)]
@@ -27,13 +49,13 @@ def expand(recipe: Recipe, document: Document) -> list[tuple[Place, PipelineSect
         raise document.error(
             ("steps",), "these steps have no models. Give each of the pipelines its own steps."
         )
-    entries: list[tuple[Place, PipelineSection, Entry]] = []
+    entries: Expanded = []
     for place, section in sections:
-        for *steps, model in _combinations(section, place, document, len(entries)):
-            entry = _entry(steps, model, recipe, section)
+        for *steps, model in _combinations(section, place, document, len(entries), target):
+            entry = _entry(steps, model, recipe, section, target)
             name = entry.name
-            if name == COVARIATES or (
-                name == MAJORITY and model.identity != Component.named("model", name).identity
+            if role_of_name(name) == "covariates" or (
+                name == MAJORITY and model.identity != Component.named("model", name, target).identity
             ):
                 raise document.error(
                     (*place, "models"), f"{name!r} is the name of a baseline. Choose another."
@@ -49,9 +71,7 @@ def expand(recipe: Recipe, document: Document) -> list[tuple[Place, PipelineSect
     return entries
 
 
-def with_features(
-    expanded: list[tuple[Place, PipelineSection, Entry]], recipe: Recipe, data: Dataset, document: Document
-) -> list[Entry]:
+def with_features(expanded: Expanded, recipe: Recipe, data: Dataset, document: Document) -> list[Entry]:
     """Each entry on each of its choices of features, once, and with a name of its own."""
     entries: dict[str, Entry] = {}
     choices_at: dict[Place, dict[FeatureChoice, tuple[str, ...]]] = {}
@@ -74,7 +94,9 @@ def with_features(
     return list(entries.values())
 
 
-def _entry(steps: list[Component], model: Component, recipe: Recipe, pipeline: PipelineSection) -> Entry:
+def _entry(
+    steps: list[Component], model: Component, recipe: Recipe, pipeline: PipelineSection, target: Target
+) -> Entry:
     inputs: Inputs = model.inputs
     if inputs == "recordings":  # steps are for tables
         steps = []
@@ -83,7 +105,7 @@ def _entry(steps: list[Component], model: Component, recipe: Recipe, pipeline: P
     components, tune = [*steps, model], recipe.tune or Tune(defaults=False)
     if tune.defaults and not model.tunes_itself:
         components = [
-            _with_default_space(component, "model" if component is model else "step")
+            _with_default_space(component, "model" if component is model else "step", target)
             for component in components
         ]
     threshold = (
@@ -108,11 +130,11 @@ def _entry(steps: list[Component], model: Component, recipe: Recipe, pipeline: P
     )
 
 
-def _with_default_space(component: Component, kind: registry.Kind) -> Component:
+def _with_default_space(component: Component, kind: registry.Kind, target: Target) -> Component:
     """The component, searching the parameters of its default space that the recipe did not set."""
-    method = registry.methods(kind).get(component.name)
-    if component.space or component.given is None or not method:
+    if component.space or component.given is None:
         return component
+    method = method_for(kind, component.name, target)
     written = {key: value for key, value in method.space.items() if key not in component.given}
     space = {key: span for key, value in written.items() if (span := Range.read(value))}
     if not space:
@@ -138,15 +160,15 @@ def _matches(item: Any, component: Component) -> bool:
 
 
 def _combinations(
-    pipeline: PipelineSection, place: Place, document: Document, before: int
+    pipeline: PipelineSection, place: Place, document: Document, before: int, target: Target
 ) -> list[list[Component]]:
     slots: list[list[Component | None]] = []
     for index, item in enumerate(pipeline.steps):
-        slots.append(choices(item, "step", (*place, "steps", index), document))
+        slots.append(choices(item, "step", (*place, "steps", index), document, target))
         check_count(before + math.prod(map(len, slots)), (*place, "steps", index), document)
     slots.append([])
     for index, item in enumerate(pipeline.models):
-        slots[-1] += choices(item, "model", (*place, "models", index), document)
+        slots[-1] += choices(item, "model", (*place, "models", index), document, target)
         check_count(before + math.prod(map(len, slots)), (*place, "models", index), document)
     return [
         [component for component in combination if component] for combination in itertools.product(*slots)

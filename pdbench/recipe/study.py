@@ -1,5 +1,6 @@
 """A recipe made ready to run: its data loaded, its entries built."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import product
@@ -11,14 +12,16 @@ import numpy as np
 from pdbench.data import Dataset, dataset_names
 from pdbench.fitting.baselines import with_baselines
 from pdbench.fitting.entry import Entry
+from pdbench.methods import registry
+from pdbench.methods.counterparts import method_for
 from pdbench.recipe import overrides
 from pdbench.recipe.datasets import load_datasets
 from pdbench.recipe.document import Document
-from pdbench.recipe.entries import expand, is_about, with_features
+from pdbench.recipe.entries import expander, is_about, with_features
 from pdbench.recipe.reading import read, recipe_files
 from pdbench.recipe.schema import Claim, Recipe, validate
 from pdbench.recipe.sizes import too_few_features
-from pdbench.recipe.suitability import unsuited
+from pdbench.recipe.suitability import check_options, unsuited
 from pdbench.runtime.entry_names import matching, not_one
 from pdbench.runtime.paths import expanded
 from pdbench.stats import MAJORITY
@@ -67,7 +70,7 @@ def study(
     if not needs_models and not (document.data.get("models") or document.data.get("pipelines")):
         document.data |= {"models": [MAJORITY], "steps": []}
     recipe = validate(document)
-    expanded_entries = expand(recipe, document)  # before the data is read, which can take long
+    expand = expander(recipe, document)  # before the data is read, which can take long
 
     def resolve(name: Any, *place: str) -> Path:
         """A path in the file is relative to the file; one from outside, to the working folder."""
@@ -75,7 +78,8 @@ def study(
         return (Path() if outside else path.parent) / expanded(name)
 
     data, test = load_datasets(recipe, document, resolve, reading)
-    entries = with_features(expanded_entries, recipe, data, document)
+    check_options(recipe, data, document)
+    entries = with_features(expand(data.target), recipe, data, document)
     claims = [
         (entry.name, claim) for claim in recipe.paper.claims for entry in entries if is_about(claim, entry)
     ]
@@ -103,14 +107,21 @@ def study(
         entries=with_baselines(entries, test or data),
         claims=claims,
         claimed_dataset=recipe.paper.dataset or (str(written) if "dataset" in (changes or {}) else data.name),
-        primary=_primary(recipe.primary, entries, document),
+        primary=_primary(recipe.primary, entries, data, document),
     )
 
 
-def _primary(wanted: str | None, entries: list[Entry], document: Document) -> str | None:
+def _primary(wanted: str | None, entries: list[Entry], data: Dataset, document: Document) -> str | None:
     if wanted is None:
         return None
     models = {entry.name: entry.model.name for entry in entries if entry.role == "candidate"}
+    if not matching(wanted, models):  # the entry may have the name of its model's counterpart
+        known = registry.methods("model")
+        wanted = re.sub(
+            r"\w+",
+            lambda word: method_for("model", word[0], data.target).name if word[0] in known else word[0],
+            wanted,
+        )
     if len(found := matching(wanted, models)) != 1:
         raise document.error(("primary",), not_one(wanted, found, models))
     return found[0]

@@ -7,11 +7,13 @@ from typing import Any
 import cloudpickle
 from sklearn.frozen import FrozenEstimator
 
+from pdbench.methods.counterparts import estimator_type
 from pdbench.methods.registry import Kind
 from pdbench.models.platt import WithProbabilities
+from pdbench.targets import Target
 
 
-def usable(estimator: Any, name: str, kind: Kind) -> Any:
+def usable(estimator: Any, name: str, kind: Kind, target: Target) -> Any:
     """The estimator as a pipeline can use it, once it is valid, unfitted, and splits no rows itself."""
     try:
         if hasattr(estimator, "_parameter_constraints"):
@@ -34,6 +36,16 @@ def usable(estimator: Any, name: str, kind: Kind) -> Any:
         if hasattr(estimator, "fit_resample") or hasattr(estimator, "fit_transform"):
             return estimator
         raise ValueError(f"{name} has neither fit_transform nor fit_resample, so it is not a step.")
+    found, wanted = estimator_type(estimator), target.estimator_type
+    if found != wanted and found in ("classifier", "regressor"):
+        raise ValueError(
+            f"{name} is a {found}, and a {target.name} target needs a {wanted}. Give a {wanted}, or a name such "
+            "as random_forest, which serves every target. If the label is of another kind, set `target`."
+        )
+    if not target.has_probabilities:
+        if hasattr(estimator, "predict"):
+            return estimator
+        raise ValueError(f"{name} has no predict method, so it cannot be scored.")
     if hasattr(estimator, "predict_proba"):
         return estimator
     if hasattr(estimator, "decision_function"):

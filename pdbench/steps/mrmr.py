@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 from scipy.special import xlogy
-from sklearn.feature_selection import SelectorMixin, f_classif
+from sklearn.feature_selection import SelectorMixin, f_classif, f_regression
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -17,16 +17,25 @@ from pdbench.methods.registry import register_step
 from pdbench.methods.traits import Traits
 
 
+def _is_score(y: np.ndarray) -> bool:
+    return y.dtype.kind == "f"
+
+
+def _binned(values: np.ndarray, bins: int) -> np.ndarray:
+    """Each value's bin in its column. Equal values share one; a minimum that many rows have gets one to itself."""
+    edges = np.quantile(values, np.arange(1, bins) / bins, axis=0)
+    above = (np.where(edge > values.min(axis=0), edge <= values, edge < values) for edge in edges)
+    return sum(above, np.zeros(values.shape, np.uint8))
+
+
 class DifferenceRanking:
     """Each next feature maximises I(x; y) − mean of I(x; s) over the features s already chosen."""
 
     def __init__(self, X: np.ndarray, y: np.ndarray, bins: int) -> None:
-        edges = np.quantile(X, np.arange(1, bins) / bins, axis=0)
-        # A row per feature. Equal values share a bin; a minimum that many rows have gets a bin to itself.
-        above = (np.where(edge > X.min(axis=0), edge <= X, edge < X) for edge in edges)
-        self.codes = np.ascontiguousarray(sum(above, np.zeros(X.shape, np.uint8)).T)
+        self.codes = np.ascontiguousarray(_binned(X, bins).T)  # a row per feature
         self.bins, self.order = bins, list[int]()
-        self.relevance = self.information(np.unique(y, return_inverse=True)[1])
+        values, labels = np.unique(y, return_inverse=True)
+        self.relevance = self.information(_binned(y, bins) if _is_score(y) and len(values) > bins else labels)
         # A constant feature would score 0, and so beat every feature that is more redundant than relevant.
         self.relevance[np.ptp(X, axis=0) == 0] = -np.log(bins) - 1
         self.redundancy = np.zeros(X.shape[1])
@@ -60,7 +69,7 @@ class QuotientRanking:
 
     def __init__(self, X: np.ndarray, y: np.ndarray) -> None:
         with warnings.catch_warnings(action="ignore"):  # a constant feature has neither, and ranks last
-            self.relevance = pd.Series(f_classif(X, y)[0]).fillna(0.0)
+            self.relevance = pd.Series((f_regression if _is_score(y) else f_classif)(X, y)[0]).fillna(0.0)
             centred = X - X.mean(axis=0)
             self.unit = np.ascontiguousarray((centred / np.linalg.norm(centred, axis=0)).T)
         self.order: list[int] = []
@@ -86,7 +95,7 @@ class QuotientRanking:
 class MRMR(SelectorMixin, Estimator):
     """Keep the k features of highest relevance and lowest redundancy (mRMR).
 
-    After a fit, `order_` holds the chosen columns, best first.
+    After a fit, `order_` holds the chosen columns, best first. Labels that are floats count as a score.
 
     Parameters
     ----------
@@ -96,7 +105,7 @@ class MRMR(SelectorMixin, Estimator):
         How relevance and redundancy are combined. `mid` is the paper's difference of mutual informations, and
         `fcq` is the quotient of the mrmr-selection package.
     bins : int
-        The number of equally filled bins in which `mid` counts each feature.
+        The number of equally filled bins in which `mid` counts each feature, and a score.
 
     Examples
     --------
@@ -110,9 +119,7 @@ class MRMR(SelectorMixin, Estimator):
     criterion: Literal["mid", "fcq"] = "mid"
     bins: Annotated[int, Field(ge=2, le=64)] = 4
 
-    traits = Traits(
-        targets=("binary",), libraries=("mrmr-selection",), features_out="fewer", features_parameter="k"
-    )
+    traits = Traits(libraries=("mrmr-selection",), features_out="fewer", features_parameter="k")
     preparation_ignores = ("k",)
 
     def prepare(self, X: np.ndarray, y: np.ndarray) -> DifferenceRanking | QuotientRanking:

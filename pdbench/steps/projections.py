@@ -9,36 +9,31 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pdbench.methods.estimator import Count, Estimator, parameters
+from pdbench.methods.linear import stored_linear
 from pdbench.methods.papers import ALMASOUD
 from pdbench.methods.registry import register_step
-from pdbench.methods.traits import Traits, declare_traits
+from pdbench.methods.traits import CLASSES, Traits, declare_traits
 
 
 def _stored_lda_step(lda: LinearDiscriminantAnalysis) -> list[Any]:
     from pdbench.parts import Project
 
     centre = getattr(lda, "xbar_", np.zeros(lda.n_features_in_))
-    return [Project(centre=centre, matrix=lda.scalings_[:, :1])]
-
-
-def _stored_lda_model(lda: LinearDiscriminantAnalysis) -> list[Any]:
-    from pdbench.parts import Linear
-
-    return [Linear(weights=lda.coef_[0], intercept=lda.intercept_[0])]
+    return [Project(centre=centre, matrix=lda.scalings_[:, : lda._max_components])]
 
 
 register_step(
     "lda",
-    about="Linear discriminant analysis: the one direction that best separates the classes.",
+    about="Linear discriminant analysis: the directions that best separate the classes, one for two classes.",
     paper=ALMASOUD,
 )(LinearDiscriminantAnalysis)
 declare_traits(
     LinearDiscriminantAnalysis,
     Traits(
-        targets=("binary",),
+        targets=CLASSES,
         features_out="fewer",
         stored_step=_stored_lda_step,
-        stored_model=_stored_lda_model,
+        stored_model=stored_linear,
     ),
 )
 

@@ -1,6 +1,7 @@
 """Samplers, which balance the classes of the training rows and never touch a test row."""
 
 import numpy as np
+from imblearn.base import BaseSampler, FunctionSampler
 from imblearn.over_sampling import SMOTE, RandomOverSampler
 from imblearn.under_sampling import RandomUnderSampler
 from sklearn.neighbors import NearestNeighbors
@@ -8,10 +9,13 @@ from sklearn.neighbors import NearestNeighbors
 from pdbench.methods.docstrings import inherit_parameter_docs
 from pdbench.methods.papers import REHMAN
 from pdbench.methods.registry import register_step
-from pdbench.methods.traits import Traits, declare_traits
+from pdbench.methods.traits import CLASSES, Traits, declare_traits
+from pdbench.targets import TARGETS
 
+declare_traits(BaseSampler, Traits(targets=CLASSES))
+declare_traits(FunctionSampler, Traits(targets=tuple(TARGETS)))
 for sampler in (RandomOverSampler, RandomUnderSampler, SMOTE):
-    declare_traits(sampler, Traits(targets=("binary",), features_out="same"))
+    declare_traits(sampler, Traits(features_out="same"))
 
 register_step("ros", about="Random oversampling: repeat rows of the smaller class.", paper=REHMAN)(
     RandomOverSampler

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from sklearn.feature_selection import SelectorMixin
+from sklearn.feature_selection import SelectorMixin, chi2, f_classif, mutual_info_classif
 
-from pdbench.methods.traits import Traits, declare_traits
+from pdbench.methods.traits import CLASSES, Traits, declare_traits
 
 
 def _stored(selector: SelectorMixin) -> list[Any]:
@@ -13,4 +13,9 @@ def _stored(selector: SelectorMixin) -> list[Any]:
     return [Select(columns=selector.get_support(indices=True))]
 
 
-declare_traits(SelectorMixin, Traits(stored_step=_stored))
+def _traits(selector: SelectorMixin) -> Traits:
+    compares_classes = getattr(selector, "score_func", None) in (chi2, f_classif, mutual_info_classif)
+    return Traits(targets=CLASSES if compares_classes else (), stored_step=_stored)
+
+
+declare_traits(SelectorMixin, _traits)
