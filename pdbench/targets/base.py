@@ -45,8 +45,14 @@ class Target(ABC):
     """A clause that says that the number of recordings depends on the label."""
     beside: ClassVar[tuple[str, ...]]
     """The metrics that a leaderboard shows beside the concordance."""
+    tables: ClassVar[tuple[str, ...]]
+    """The tables of details that its report has."""
     usual_metric: ClassVar[str]
     """What papers report."""
+    constant: ClassVar[str]
+    """What the chance baseline predicts, in words."""
+    interval_method: ClassVar[str] = ""
+    """A sentence on the intervals that are no score intervals."""
     fold_needs: ClassVar[str]
     """What a fold must hold to be scored, in words."""
 
@@ -58,6 +64,16 @@ class Target(ABC):
     def nouns(self) -> tuple[str, ...]:
         """For each label, the name of its class. A score has no classes."""
         return ()
+
+    @property
+    def headings(self) -> dict[int, str]:
+        """For each class's label, in the order of a table's columns: its heading."""
+        return {}
+
+    @property
+    def column_classes(self) -> tuple[str, ...]:
+        """The classes' names in the columns of a CSV file. Empty where those columns have fixed names."""
+        return self.nouns
 
     def cohort(self, subjects: ArrayLike, labels: ArrayLike, cases: ArrayLike | None = None) -> Cohort:
         """From each recording's subject id, label and case id."""
@@ -164,6 +180,22 @@ class Target(ABC):
     @abstractmethod
     def sides(self, labels: np.ndarray, contrast: np.ndarray) -> tuple[str, str]:
         """What to call the cases outside one of a cohort's contrasts, and those in it: ("non-RBD", "RBD")."""
+
+    @abstractmethod
+    def outcome(self) -> str:
+        """What a label is, as it follows "one label:"."""
+
+    @abstractmethod
+    def stratification(self, cohort: Cohort, folds: int = 5) -> str:
+        """What `strata` does: "stratified by class"."""
+
+    @abstractmethod
+    def ranked_by(self, which: str) -> str:
+        """The concordance, in full. `which` is a pattern for the pairs that count, such as "over all {}"."""
+
+    def plain_decision(self) -> str:
+        """A clause on how a prediction becomes a class if no threshold is chosen. Empty for a score."""
+        return ""
 
     def without_pairs(self, cohort: Cohort) -> str:
         """A clause that says that all of the test cohort's cases have one label, and what follows from that."""

@@ -29,6 +29,7 @@ class Binary(Classes):
     has_threshold = True
     concordance_name = "AUC"
     beside = ("sensitivity", "specificity", "balanced_accuracy", "accuracy")
+    tables = ("mistakes", "covariates_by_class", "subgroups", "calibration")
     fold_needs = "both classes"
     default_classes = ("control", "patient")
 
@@ -87,6 +88,23 @@ class Binary(Classes):
 
     def composition(self, cohort: Cohort) -> list[str]:
         return super().composition(cohort)[::-1]
+
+    @property
+    def headings(self) -> dict[int, str]:
+        return dict(reversed(super().headings.items()))
+
+    @property
+    def column_classes(self) -> tuple[str, ...]:
+        return ()
+
+    def outcome(self) -> str:
+        return f"{self.noun(1)} (the positive class) or {self.noun(0)}"
+
+    def ranked_by(self, which: str) -> str:
+        return "the area under the ROC curve (AUC), " + which.format(f"{self.noun(1)}-{self.noun(0)} pairs")
+
+    def plain_decision(self) -> str:
+        return "a probability above 0.5 was called positive"
 
     def ability(self, plural: bool = False) -> str:
         positive, negative = map(self.noun if self.classes else self.plural, (1, 0))

@@ -17,6 +17,7 @@ class Classes(Target):
     has_probabilities = True
     linear_model = "logistic"
     usual_metric = "accuracy"
+    constant = "the majority class"
     fold_needs = "every class"
     default_classes: ClassVar[tuple[str, ...]] = ()
     """A noun for each label, where the user gave no names."""
@@ -25,6 +26,19 @@ class Classes(Target):
     def nouns(self) -> tuple[str, ...]:
         """For each label, the class of one subject: "patient", or "PD"."""
         return self.classes or self.default_classes
+
+    @property
+    def headings(self) -> dict[int, str]:
+        return {label: self.heading(label) for label in range(len(self.nouns))}
+
+    def stratification(self, cohort: Cohort, folds: int = 5) -> str:
+        if not cohort.has_cases:
+            return "stratified by class"
+        return (
+            "stratified by the classes that each subject has"
+            if self.strata(cohort).any()
+            else "without strata"
+        )
 
     def strata(self, cohort: Cohort, folds: int = 5) -> np.ndarray:
         return self.scoring.groups(cohort)

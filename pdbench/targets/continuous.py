@@ -37,6 +37,11 @@ class Continuous(Target):
     )
     more_recordings = "the number of recordings depends on the score"
     beside = ("mae", "rmse", "r2", "spearman")
+    tables = ("errors", "largest_errors", "covariates_by_score", "subgroups")
+    constant = "the mean of the training scores"
+    interval_method = (
+        "For MAE, RMSE, R² and Spearman's ρ they are Student's intervals from a jackknife over subjects."
+    )
     usual_metric = "mae"
     fold_needs = "two subjects with different scores"
 
@@ -97,6 +102,20 @@ class Continuous(Target):
 
     def composition(self, cohort: Cohort) -> list[str]:
         return [f"{self.noun} from {cohort.label.min():.4g} to {cohort.label.max():.4g}"]
+
+    def outcome(self) -> str:
+        return f"{self.quantity or 'a score'}, treated as a continuous number"
+
+    def stratification(self, cohort: Cohort, folds: int = 5) -> str:
+        bands = len(np.unique(self.strata(cohort, folds)))
+        scores = "mean scores" if cohort.has_cases else "scores"
+        return f"stratified by {bands} bands of the subjects' {scores}" if bands > 1 else "without strata"
+
+    def ranked_by(self, which: str) -> str:
+        return (
+            "the concordance (Harrell's C-index: the share of pairs with different scores that are in the right "
+            "order), " + which.format("pairs")
+        )
 
     def ability(self, plural: bool = False) -> str:
         return f"{'order' if plural else 'orders'} people by {self.noun}"

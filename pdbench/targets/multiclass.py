@@ -31,6 +31,7 @@ class Multiclass(Classes):
     name = "multiclass"
     concordance_name = "mean AUC"
     concordance_meaning = "Mean AUC: the mean over all pairs of classes. Chance is 0.5."
+    tables = ("classes", "class_pairs", "mistakes", "covariates_by_class", "subgroups")
     beside = ("balanced_accuracy", "macro_f1", "accuracy")
 
     def check(self, labels: np.ndarray) -> None:
@@ -80,6 +81,18 @@ class Multiclass(Classes):
     def noun(self, label: int) -> str:
         """A class that is only a number has its column's name as `quantity`: "stage 2"."""
         return f"{self.quantity} {self.classes[label]}".lstrip()
+
+    def outcome(self) -> str:
+        return f"one of the classes {joined(self.classes)}"
+
+    def ranked_by(self, which: str) -> str:
+        return (
+            "the area under the ROC curve, averaged over all pairs of classes (mean AUC; Hand and Till 2001), "
+            + which.format("pairs")
+        )
+
+    def plain_decision(self) -> str:
+        return "the class with the highest probability was the one called"
 
     def ability(self, plural: bool = False) -> str:
         which = (
