@@ -35,17 +35,20 @@ def analysis_tables(ranking: Ranking) -> dict[str, tuple[pd.DataFrame, Sheet]]:
 def analysis_methods(ranking: Ranking) -> Iterator[str]:
     """A sentence for each way in which an importance or a learning curve was measured."""
     importances = analysed(ranking, ranking.voice, ImportanceRecord).items()
-    for method, names in grouped((name, _importance_method(record)) for name, record in importances).items():
+    for method, names in grouped(
+        (name, _importance_method(record, ranking)) for name, record in importances
+    ).items():
         yield f"For {joined(names)}, {method}"
     curves = analysed(ranking, ranking.voice, CurveRecord).items()
-    for method, names in grouped((name, _curve_method(record)) for name, record in curves).items():
+    for method, names in grouped((name, _curve_method(record, ranking)) for name, record in curves).items():
         yield f"For {joined(names)}, {method}"
 
 
-def _importance_method(record: ImportanceRecord) -> str:
+def _importance_method(record: ImportanceRecord, ranking: Ranking) -> str:
     folds = f"{record.folds} subject folds in place of single subjects; " if record.other_folds else ""
     return (
-        "the importance of a feature was the fall in the AUC when its values were shuffled between the subjects "
+        f"the importance of a feature was the fall in the {ranking.target.concordance_name} when its values were "
+        "shuffled between the subjects "
         f"of each test fold ({folds}{counted(record.repeats, 'repeat')}; {counted(record.shuffles, 'shuffle')} "
         "in each fold), with features whose mean absolute rank correlation was at least "
         f"{record.least_correlation:g} shuffled together, intervals from the subjects' influences, and Holm's "
@@ -53,9 +56,10 @@ def _importance_method(record: ImportanceRecord) -> str:
     )
 
 
-def _curve_method(record: CurveRecord) -> str:
+def _curve_method(record: CurveRecord, ranking: Ranking) -> str:
     sizes = joined(f"{point.subjects:,}" for point in record.scored)
     return (
         f"a learning curve was measured on the same test subjects ({counted(record.repeats, 'repeat')}), by "
-        f"fitting the whole pipeline on nested subsets of {sizes} training subjects, stratified by class."
+        f"fitting the whole pipeline on nested subsets of {sizes} training subjects, "
+        f"{ranking.target.stratification(ranking.cohort)}."
     )

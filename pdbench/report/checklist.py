@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from pdbench.errors import joined, listed
+from pdbench.errors import counted, joined, listed
 from pdbench.output.sheet import Sheet, frame_columns
 from pdbench.ranking.table import Ranking
 from pdbench.report.methods_paragraph import Topic, methods
 from pdbench.report.sentences import analysis, design, fitting
 from pdbench.report.sentences.wording import fitted
-from pdbench.report.standings import cohort_line, imputation
+from pdbench.report.standings import cohort_line, imputation, unit
+from pdbench.report.within import changing_subjects
 from pdbench.stats.confounds import sex_or_age
 
 
@@ -28,8 +29,9 @@ def _reading(ranking: Ranking) -> Iterable[str]:
 
 
 def _outcome(ranking: Ranking) -> Iterable[str]:
-    target = ranking.target
-    yield f"Each subject had one label: {target.noun(1)} (the positive class) or {target.noun(0)}."
+    yield f"Each {unit(ranking)} had one label: {ranking.target.outcome()}."
+    if changing := changing_subjects(ranking):
+        yield f"The label changed within {counted(changing, 'subject')}."
 
 
 def _predictors(ranking: Ranking) -> Iterable[str]:
@@ -58,7 +60,7 @@ def _counts(ranking: Ranking) -> Iterable[str]:
 
 def _characteristics(ranking: Ranking) -> Iterable[str]:
     if names := list(ranking.cohort.covariates):
-        yield f"covariates.csv gives {listed(names)} by class."
+        yield f"covariates.csv sets {listed(names)} beside the label."
 
 
 def _performance(ranking: Ranking) -> Iterable[str]:

@@ -9,8 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pdbench.output.sheet import MISSING, Column, brief, capital, metric_name, number
+from pdbench.output.sheet import MISSING, Column, Sheet, brief, capital, metric_name, number
 from pdbench.targets import Target
+
+Detail = tuple[pd.DataFrame, Sheet]
+"""All the figures, for CSV, and those that a reader needs."""
 
 UNCLEAR = "unclear"
 _IN_UNITS = ("mae", "rmse")
@@ -89,6 +92,13 @@ def with_interval(table: pd.DataFrame, metric: str, target: Target | None = None
 
 def names_column(heading: str, names: Iterable[Any]) -> Column:
     return Column(heading, list(names), numeric=False)
+
+
+def covariate_column(table: pd.DataFrame) -> Column:
+    pairs = zip(table["covariate"], table["level"], strict=True)
+    return names_column(
+        "Covariate", (name + ("" if pd.isna(level) else f": {level}") for name, level in pairs)
+    )
 
 
 def answers(marks: pd.Series) -> list[str]:

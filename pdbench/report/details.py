@@ -1,40 +1,42 @@
-"""The tables behind a leaderboard: hard subjects, confounds, calibration, and every interval and test."""
+"""The tables behind a leaderboard: those that its target asks for, subgroups, and every interval and test."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from pdbench import stats
-from pdbench.errors import counted
-from pdbench.output.sheet import MISSING, Column, Sheet, frame_columns, number
+from pdbench.output.sheet import Column, Sheet, frame_columns
 from pdbench.ranking.table import FEATURED, Ranking
+from pdbench.report import class_details, score_details
 from pdbench.report.analyses import analysis_tables
-from pdbench.report.columns import intervals, p_column, score_column
+from pdbench.report.columns import Detail, names_column, p_column, with_interval
 from pdbench.report.selection import selection_counts
 from pdbench.report.versus import differences
-
-Detail = tuple[pd.DataFrame, Sheet]
-"""All the figures, for CSV, and those that a reader needs."""
-
-_CLASSES = ((1, "patient"), (0, "control"))
-"""Each label, with the word for it in the columns of the statistics' tables."""
-_HARD_SUBJECTS = 8
-_MOST_SUBJECTS = 200
+from pdbench.stats.confounds import class_columns
+from pdbench.stats.metrics import with_ends
 
 
 def findings(ranking: Ranking, sheets_only: bool = False) -> dict[str, Detail]:
     """What a reviewer asks next, by file name. With `sheets_only`, figures that no sheet shows may be left out."""
-    makers: dict[str, Callable[[Ranking], Detail]] = {
-        "differences": differences,
-        "subjects": _subjects,
-        "covariates": _covariates,
-        "subgroups": _subgroups,
-        "calibration": partial(_calibration, most=FEATURED if sheets_only else None),
+    # For each name in a target's `tables`: the file, and what makes it.
+    known: dict[str, tuple[str, Callable[[Ranking], Detail]]] = {
+        "classes": ("classes", class_details.classes),
+        "class_pairs": ("class_pairs", class_details.class_pairs),
+        "mistakes": ("subjects", class_details.mistakes),
+        "covariates_by_class": ("covariates", class_details.covariates),
+        "calibration": (
+            "calibration",
+            partial(class_details.calibration, most=FEATURED if sheets_only else None),
+        ),
+        "errors": ("errors", score_details.errors),
+        "largest_errors": ("subjects", score_details.largest),
+        "covariates_by_score": ("covariates", score_details.covariates),
+        "subgroups": ("subgroups", _subgroups),
     }
+    makers = {"differences": differences, **dict(known[name] for name in ranking.target.tables)}
     return _made(ranking, makers) | analysis_tables(ranking)
 
 
@@ -50,106 +52,35 @@ def _made(ranking: Ranking, makers: Mapping[str, Callable[[Ranking], Detail]]) -
     return {name: (frame, sheet) for name, (frame, sheet) in made.items() if len(frame)}
 
 
-def _names(heading: str, values: Any) -> Column:
-    return Column(heading, list(values), numeric=False)
-
-
-def _with_interval(table: pd.DataFrame, metric: str) -> Column:
-    score = score_column(table, metric)
-    pairs = zip(score.cells, intervals(table, metric), strict=True)
-    return replace(score, cells=[value if value == MISSING else f"{value} ({span})" for value, span in pairs])
-
-
-def _subjects(ranking: Ranking) -> Detail:
-    table = stats.subject_mistakes(ranking.cohort, ranking.predictions)
-    table["subject"] = [ranking.subjects[position] for position in table["subject"]]
-    always = int(table["always_wrong"].sum())
-    wrong = table[table["entries_wrong"] > 0]
-    shown = wrong[: min(max(always, _HARD_SUBJECTS), _MOST_SUBJECTS)]
-    columns = [
-        _names("Subject", shown["subject"]),
-        _names("Class", map(ranking.target.noun, shown["label"])),
-        Column("Entries wrong", [f"{count} of {len(ranking.voice)}" for count in shown["entries_wrong"]]),
-        Column("Mean probability", list(map(number, shown["probability"]))),
-    ]
-    subtitle = f"Called wrongly by every entry: {counted(always, 'subject')}."
-    legend = ["An entry counts as wrong if it is so in most of its repeats. Baselines are left out."]
-    if len(shown) < len(wrong):
-        legend.append(
-            f"These are the first {len(shown)} of {len(wrong):,} subjects that an entry gets wrong."
-        )
-    return table, Sheet("Subjects that the models get wrong", subtitle, columns if len(shown) else [], legend)
-
-
-def _covariates(ranking: Ranking) -> Detail:
-    table = stats.covariates_by_class(ranking.cohort)
-    rows = table.to_dict("records")
-
-    def cell(row: dict[Any, Any], who: str) -> str:
-        if pd.isna(row["level"]):
-            return f"{number(row[f'{who}_mean'], '.4g')} ± {number(row[f'{who}_sd'], '.3g')}"
-        return f"{row[f'{who}s']:,} ({number(row[f'{who}_mean'], '.0%')})"
-
-    columns = [
-        _names(
-            "Covariate",
-            (row["covariate"] + ("" if pd.isna(row["level"]) else f": {row['level']}") for row in rows),
-        ),
-        *(Column(ranking.target.heading(label), [cell(row, who) for row in rows]) for label, who in _CLASSES),
-        p_column("p", table["p"]),
-    ]
-    subtitle = "A model can learn anything that differs between the classes and can be heard."
-    legend = [
-        "Subjects and their share of the class, or mean ± sd. p is Fisher's or Mann-Whitney's, uncorrected."
-    ]
-    return table, Sheet("Covariates by class", subtitle, columns, legend)
-
-
 def _subgroups(ranking: Ranking) -> Detail:
-    table = stats.subgroup_scores(ranking.cohort, ranking.predictions, ranking.design)
+    target = ranking.target
+    table = stats.subgroup_scores(ranking.cohort, ranking.predictions, ranking.design, target.column_classes)
+    if table.empty:
+        return table, Sheet()
     leader = (ranking.voice or list(ranking.scores.index))[0]
     shown = table[table["entry"] == leader]
-    metrics = ("auc", "sensitivity", "specificity") if ranking.labels_differ else (ranking.headline,)
+    metrics = (ranking.headline, *(target.beside[:2] if ranking.labels_differ else ()))
+    names = class_columns(target.column_classes)
+    counts = {heading: names[label][0] for label, heading in target.headings.items()}
+    if ranking.cohort.has_cases or not counts:
+        counts = {"Subjects": "subjects"}
     columns = [
-        _names(
-            "Group",
-            (f"{name}: {group}" for name, group in zip(shown["covariate"], shown["group"], strict=True)),
-        ),
-        *(
-            Column(ranking.target.heading(label), [f"{count:,}" for count in shown[f"{who}s"]])
-            for label, who in _CLASSES
-        ),
-        *(_with_interval(shown, metric) for metric in metrics),
+        names_column("Group", shown["covariate"] + ": " + shown["group"]),
+        *(Column(heading, [f"{count:,}" for count in shown[name]]) for heading, name in counts.items()),
+        *(with_interval(shown, metric, target) for metric in metrics),
     ]
     return table, Sheet("Scores by sex and age", f"For {leader}, with 95% intervals.", columns)
 
 
-def _calibration(ranking: Ranking, most: int | None) -> Detail:
-    names = ranking.voice[:most] if ranking.labels_differ else []
-    rows = [
-        {"entry": name, **stats.calibration_scores(ranking.cohort, ranking.predictions[name])}
-        for name in names
-    ]
-    headings = {"observed_expected": "Observed to expected", "slope": "Slope", "ece": "Mean error"}
-    table = pd.DataFrame(rows, columns=["entry", *headings])
-    shown = table[:FEATURED]
-    columns = [Column(heading, list(map(number, shown[name]))) for name, heading in headings.items()]
-    legend = [
-        "Ideally the ratio and the slope are 1; a lower slope means that the probabilities are too extreme.",
-        "There is no slope if a probability is 0 or 1, or if the classes do not overlap.",
-    ]
-    return table, Sheet(
-        "Calibration of the best entries", "", [_names("Entry", shown["entry"]), *columns], legend
-    )
-
-
 def _metrics(ranking: Ranking) -> Detail:
     table = ranking.scores
-    metrics = [name for name in stats.METRICS if table[name].notna().any()]
-    frame = table[["entry", *(f"{name}{end}" for name in metrics for end in ("", "_low", "_high"))]]
-    return frame, Sheet(
-        "Every metric, with its 95% interval",
-        columns=[_names("Entry", table["entry"]), *(_with_interval(table, name) for name in metrics)],
+    metrics = tuple(name for name in (*ranking.target.scoring.metrics, "within") if table[name].notna().any())
+    columns = [
+        names_column("Entry", table["entry"]),
+        *(with_interval(table, name, ranking.target) for name in metrics),
+    ]
+    return table[["entry", *with_ends(metrics)]], Sheet(
+        "Every metric, with its 95% interval", columns=columns
     )
 
 
@@ -159,20 +90,29 @@ def _tests(ranking: Ranking) -> Detail:
         "p_best": "Worse than\nthe best",
         "p_covariates": "Better than\ncovariates",
         "p_permutation": "Permutation\ntest",
+        "p_constant": "Better than\na constant",
+        "p_within": "Better than\nchance within",
+        "p_tracks": "Tracks",
     }
     tests = ranking.scores[list(headings)].dropna(how="all").dropna(how="all", axis=1)
     columns = [
         p_column(headings[name].replace("\n", " "), tests[name], headings[name]) for name in tests.columns
     ]
-    legend = ["One-sided p-values for the AUC. They are corrected for the number of entries."]
-    return tests.reset_index(), Sheet("Tests", "", [_names("Entry", tests.index), *columns], legend)
+    legend = [
+        f"One-sided p-values for the {ranking.target.concordance_name}. They are corrected for the number of entries."
+    ]
+    if "p_constant" in tests:
+        legend.append("The test against a constant is of the squared error.")
+    if "p_within" in tests:
+        legend.append("The last two are of the order of one person's own cases.")
+    return tests.reset_index(), Sheet("Tests", "", [names_column("Entry", tests.index), *columns], legend)
 
 
 def _selected(ranking: Ranking) -> Detail:
     table = selection_counts(ranking, ranking.voice)
     shown = table[table["kept"] > 0]
     cells = [f"{kept} of {folds}" for kept, folds in zip(shown["kept"], shown["folds"], strict=True)]
-    columns = [_names("Feature", shown["feature"]), Column("Folds that kept it", cells)]
+    columns = [names_column("Feature", shown["feature"]), Column("Folds that kept it", cells)]
     legend = [f"For {entry}. Features that no fold kept are left out." for entry in table["entry"][:1]]
     return table, Sheet("Every feature that was selected", "", columns, legend)
 

@@ -176,8 +176,8 @@ class Leaderboard:
         Parameters
         ----------
         kind : str, default "intervals"
-            intervals, ranks, roc, precision_recall, calibration, confusion, samplers, features, selection,
-            training, time, parameters, mistakes, importance, curve or audit.
+            intervals, ranks, predicted, within, roc, precision_recall, calibration, confusion, samplers,
+            features, selection, training, time, parameters, mistakes, importance, curve or audit.
         table : str, optional
             A dataset's name or a table's title. The first table that has something for the plot is drawn.
         entries : list of str, optional
@@ -191,6 +191,7 @@ class Leaderboard:
 
         if kind not in plots.KINDS:
             raise InputError(unknown("plot", kind, plots.KINDS))
+        chosen = []
         if kind == plots.AUDIT:
             if audits := _choose(self.audits, table):
                 return audits[0].plot()
@@ -202,7 +203,7 @@ class Leaderboard:
                 if figure := plots.figure(kind, ranking, names):
                     figure.sign(ranking.title, NOTICE)
                     return figure
-        raise InputError(f"there is nothing for the {kind} plot: it needs {plots.KINDS[kind].needs}.")
+        raise InputError(plots.why_not(kind, chosen))
 
     def report(self, path: str | Path = "report.html") -> Path:
         """Write the report, one HTML file that works offline, and return its path.

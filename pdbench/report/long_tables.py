@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pdbench.cohort import Cohort
+from pdbench.output.sheet import Column
 from pdbench.ranking.table import Ranking
 from pdbench.ranking.titles import HASH_LENGTH
+from pdbench.report.columns import names_column
 from pdbench.stats.means import per_case
 from pdbench.targets import Target
 
@@ -64,6 +66,21 @@ def case_table(target: Target, cohort: Cohort) -> pd.DataFrame:
             "label": target.shown_labels(cohort.label),
         }
     )
+
+
+def with_case_ids(table: pd.DataFrame, ranking: Ranking) -> pd.DataFrame:
+    """A table whose `subject` holds the positions of cases, with the columns of `case_table` in their place."""
+    cases = case_table(ranking.target, ranking.cohort).iloc[table["subject"].to_numpy(int)]
+    return cases.reset_index(drop=True).join(table.drop(columns=["subject", "label"]))
+
+
+def case_columns(table: pd.DataFrame) -> list[Column]:
+    """The columns that say whose each row is."""
+    return [
+        names_column(name.capitalize(), map(str, table[name]))
+        for name in ("subject", "case")
+        if name in table
+    ]
 
 
 def _keys_first(frame: pd.DataFrame) -> pd.DataFrame:

@@ -78,17 +78,28 @@ def appendix(ranking: Ranking) -> list[Sheet]:
 
 def _fold_sizes(ranking: Ranking) -> Sheet:
     table = folds(ranking)
-    label = table["subject"].map(dict(zip(ranking.subjects, ranking.cohort.label, strict=True)))
-    by_repeat = pd.crosstab([table["repeat"], table["fold"]], label).groupby("repeat")
+    cohort, target = ranking.cohort, ranking.target
+    cases = pd.DataFrame({"subject": cohort.ids[cohort.case_subject], "label": cohort.label})
+    counts = {heading: cases["label"] == label for label, heading in target.headings.items()}
+    counts = {heading: members for heading, members in counts.items() if members.any()}
+    if cohort.has_cases or not counts:
+        counts = {"Subjects": ~cases["subject"].duplicated()}
+    if cohort.has_cases:
+        counts["Cases"] = pd.Series(True, cases.index)
+    by_subject = pd.DataFrame(counts).groupby(cases["subject"].to_numpy()).sum()
+    by_fold = (
+        by_subject.loc[table["subject"]].groupby([table["repeat"].to_numpy(), table["fold"].to_numpy()]).sum()
+    )
+    by_repeat = by_fold.groupby(level=0)
     columns = [
         Column("Repeat", [str(repeat) for repeat, _ in by_repeat], numeric=False),
         Column("Folds", [str(count) for count in by_repeat.size()]),
     ]
-    for value in sorted(set(label), reverse=True):
-        ends = zip(by_repeat[value].min(), by_repeat[value].max(), strict=True)
+    for heading in counts:
+        ends = zip(by_repeat[heading].min(), by_repeat[heading].max(), strict=True)
         columns.append(
             Column(
-                f"{ranking.target.heading(value)} per fold",
+                f"{heading} per fold",
                 [f"{low}–{high}" if low < high else str(low) for low, high in ends],
             )
         )

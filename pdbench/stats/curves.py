@@ -6,7 +6,6 @@ import pandas as pd
 from pdbench.cohort import Cohort
 from pdbench.stats.designs import Design, as_design
 from pdbench.stats.means import per_case
-from pdbench.stats.metrics import counts
 from pdbench.stats.panel import comparable
 from pdbench.stats.predictions import Predictions
 
@@ -46,9 +45,16 @@ def precision_recall_curve(cohort: Cohort, predictions: Predictions, design: Des
 
 
 def confusion(cohort: Cohort, predictions: Predictions) -> np.ndarray:
-    """Subjects as [[TN, FP], [FN, TP]], averaged over repeats, so not always whole."""
-    _, _, called = per_case(cohort, predictions)
-    return np.mean(counts(cohort.label, called), axis=-1).reshape(2, 2)
+    """Cases, with a row per true class and a column per class called: for two, [[TN, FP], [FN, TP]].
+
+    They are averaged over repeats, so not always whole.
+    """
+    probability, _, called = per_case(cohort, predictions)
+    classes = probability.shape[2] if probability.ndim > 2 else 2
+    cells = np.bincount(
+        (np.asarray(cohort.label, dtype=int) * classes + called).ravel(), minlength=classes**2
+    )
+    return cells.reshape(classes, classes) / len(called)
 
 
 def _steps(label: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from pdbench.ranking.table import Ranking
-from pdbench.report.plots import analyses, fits, scores, subjects
+from pdbench.report.plots import analyses, fits, predicted, scores, subjects
 from pdbench.report.plots.canvas import MOST_ROWS, Canvas, styled
 from pdbench.report.plots.protocols import protocols
+from pdbench.targets import TARGETS
 
 AUDIT = "audit"
 
@@ -21,9 +22,11 @@ class PlotType:
     """What the results must hold for there to be a plot."""
     draw: Callable[[Ranking, Sequence[str]], Canvas | None] | None = None
     """Given the entries to draw, best first. None for the audit chart, which is of no ranking."""
+    targets: tuple[str, ...] = tuple(TARGETS)
 
 
 _BOTH_CLASSES = "an entry scored on both classes"
+_BINARY, _CLASSES = ("binary",), ("binary", "multiclass")
 KINDS = {
     "intervals": PlotType(
         "How sure each score is",
@@ -32,39 +35,59 @@ KINDS = {
         "a finished entry",
         scores.intervals,
     ),
+    "within": PlotType(
+        "One person's own cases",
+        "The share of a subject's pairs of cases that are in the right order, with the mean over subjects and its "
+        "95% interval. The dashed line is chance.",
+        "labels that change within a person, as with the dataset setting `case`",
+        predicted.within,
+    ),
+    "predicted": PlotType(
+        "Predicted against true",
+        "Unseen subjects, in the first repeat. On the diagonal there is no error; a level cloud tells nothing. "
+        "MAE and R² are the table's.",
+        "a finished entry besides the baselines",
+        predicted.predicted,
+        ("continuous",),
+    ),
     "mistakes": PlotType(
         "Who is called wrongly",
-        "The subjects most often wrong, over all repeats and all entries but the baselines.",
+        "The subjects or cases most often wrong, over all repeats and all entries but the baselines.",
         "an entry, besides the baselines, that calls some subject wrongly",
         subjects.mistakes,
+        _CLASSES,
     ),
     "roc": PlotType(
         "ROC curves",
-        "By subject, averaged so that the area under each is the table's AUC. The diagonal is chance.",
+        "By subject or case, averaged so that the area under each is the table's AUC. The diagonal is chance.",
         _BOTH_CLASSES,
         subjects.roc,
+        _BINARY,
     ),
     "precision_recall": PlotType(
         "Precision and recall",
         "At this cohort's share of the positive class (the dashed line). Where it is rarer, precision is lower.",
         _BOTH_CLASSES,
         subjects.precision_recall,
+        _BINARY,
     ),
     "calibration": PlotType(
         "Calibration",
-        "Subjects are grouped by their probability. On the diagonal, a probability means what it says.",
+        "Subjects or cases are grouped by their probability. On the diagonal, a probability means what it says.",
         _BOTH_CLASSES,
         subjects.calibration,
+        _BINARY,
     ),
     "confusion": PlotType(
         "Confusion matrices",
-        "Subjects, averaged over repeats, and their share of each class.",
+        "Subjects or cases, averaged over repeats, and their share of each class. A row is a true class.",
         "a finished entry besides the baselines",
         subjects.confusion,
+        _CLASSES,
     ),
     "samplers": PlotType(
         "Samplers by model",
-        "Entries that differ only in their sampler. Colour runs from chance (white) to an AUC of 1.",
+        "Entries that differ only in their sampler. Colour runs from chance (white) to a score of 1.",
         "entries that differ only in their sampler, as from one_of: [none, ros, smote]",
         scores.samplers,
     ),
@@ -77,7 +100,7 @@ KINDS = {
     "features": PlotType(
         "Score against features kept",
         "A line joins entries that differ only in how many features they keep. The dashed line is chance.",
-        "an entry with an AUC that selects features, as mrmr does",
+        "a ranked entry that selects features, as mrmr does",
         fits.features,
     ),
     "training": PlotType(
@@ -89,24 +112,24 @@ KINDS = {
     "time": PlotType(
         "Score against time",
         "Vertical lines are 95% intervals. Times depend on the machine and its load.",
-        _BOTH_CLASSES,
+        "a ranked entry that pdbench fitted",
         scores.time,
     ),
     "parameters": PlotType(
         "Score against parameters",
         "Networks only. Vertical lines are 95% intervals.",
-        "a network with an AUC",
+        "a ranked network",
         scores.parameters,
     ),
     "ranks": PlotType(
         "Every entry, by rank",
         "Each vertical line is one entry's interval. The dashed line is chance.",
-        f"more than {MOST_ROWS} entries with an AUC",
+        f"more than {MOST_ROWS} ranked entries",
         scores.ranks,
     ),
     "importance": PlotType(
         "What the model relies on",
-        "The fall in the AUC when a feature is shuffled between unseen subjects, for the features with the "
+        "The fall in the score when a feature is shuffled between unseen subjects, for the features with the "
         "largest falls. A finding allows for the number of features. Reliance is not cause.",
         "a model that was explained, as by pdbench explain RECIPE",
         analyses.importance,
@@ -128,9 +151,25 @@ KINDS = {
 
 def figure(kind: str, ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     """The plot, or None if the table has nothing for it."""
-    draw = KINDS[kind].draw
+    draw, applies = KINDS[kind].draw, ranking.target.name in KINDS[kind].targets
     with styled():
-        return draw(ranking, entries) if draw and ranking.folds else None
+        return draw(ranking, entries) if draw and ranking.folds and applies else None
+
+
+def why_not(kind: str, rankings: Sequence[Ranking]) -> str:
+    """Why none of these tables has the plot."""
+    targets, found = KINDS[kind].targets, [ranking.target.name for ranking in rankings]
+    if found and not set(found) & set(targets):
+        others = [
+            name
+            for name, plot in KINDS.items()
+            if found[0] in plot.targets and plot.targets != tuple(TARGETS)
+        ]
+        return (
+            f"the {kind} plot is for a {' or '.join(targets)} target, and these results have a {found[0]} one. "
+            f"Try {' or '.join(others)}."
+        )
+    return f"there is nothing for the {kind} plot: it needs {KINDS[kind].needs}."
 
 
 def figures(ranking: Ranking) -> Iterator[tuple[str, Canvas]]:

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from pdbench.output.sheet import capital
 from pdbench.ranking.analysed import analysed
 from pdbench.ranking.importance import importance_table, leading_rows, row_names
 from pdbench.ranking.table import Ranking
@@ -36,7 +37,7 @@ def importance(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     for axes, (name, table) in zip(panels, tables.items(), strict=True):
         handles |= _falls(axes, table, labels[name])
         axes.set_title(label(name, 34), loc="left")
-    panels[-1].set_xlabel("Fall in AUC and 95% interval")
+    panels[-1].set_xlabel(f"Fall in {ranking.target.concordance_name} and 95% interval")
     figure.key(list(handles.values()), list(handles), columns=2)
     return figure
 
@@ -77,7 +78,7 @@ def curve(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
         axes.vlines(sizes, points["low"], points["high"], color=style["color"], linewidth=1, alpha=0.6)
         handles += axes.plot(sizes, points["auc"], **style)
         lowest = min(lowest, points["low"].min())
-    auc_axis(axes, lowest, "AUC and 95% interval")
+    auc_axis(axes, lowest, f"{capital(ranking.target.concordance_name)} and 95% interval")
     axes.set(xlabel="Training subjects", xlim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     figure.key(handles, list(records))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from pdbench.output.sheet import capital
 from pdbench.ranking.table import FEATURED, Ranking, name_without
 from pdbench.report.plots.canvas import (
     BLUE,
@@ -35,7 +36,7 @@ def features(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
         selectors = [
             step for step in entry.steps if kept and _SIZE_PARAMETERS & {*step.parameters, *step.searched}
         ]
-        series[name_without(entry, selectors)].append((float(share), ranking.scores["auc"][name]))
+        series[name_without(entry, selectors)].append((float(share), ranking.scores["concordance"][name]))
     lines = {name: sorted(points) for name, points in series.items() if min(points)[0] < 1}
     if not lines or not ranking.labels_differ:
         return None
@@ -46,7 +47,11 @@ def features(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
         featured = position < FEATURED
         style = look(position, zorder=3) if featured else {"color": PALE, "linewidth": 0.7, "marker": "."}
         (handles[name if featured else "other entries"],) = axes.plot(*np.transpose(points), **style)
-    auc_axis(axes, min(auc for points in lines.values() for _, auc in points), "AUC")
+    auc_axis(
+        axes,
+        min(auc for points in lines.values() for _, auc in points),
+        capital(ranking.target.concordance_name),
+    )
     sizes = {len(ranking.features(name)) for name in entries if selections(ranking, name)}
     whose = f"the {sizes.pop():,}" if len(sizes) == 1 else "its"
     axes.set(xlim=(0, 1.03), xlabel=f"Share of {whose} features kept")

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from pdbench.output.sheet import capital, metric_name
-from pdbench.ranking.table import FEATURED, Ranking, name_without
+from pdbench.output.sheet import capital
+from pdbench.ranking.table import FEATURED, Ranking, lower_is_better, name_without
+from pdbench.report.columns import score_name
 from pdbench.report.plots.canvas import (
     BLUE,
     GREY,
@@ -44,8 +45,10 @@ def intervals(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
             (handles[meaning],) = axes.plot(
                 chosen_rows[metric], rows, "o", color=colour, mfc=fill, clip_on=False
             )
-    axes.set(xlim=(0, 1), xlabel=f"{capital(metric_name(metric))} and 95% interval")
-    axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "0.25", "0.5", "0.75", "1"])
+    axes.set(xlim=(0, None), xlabel=f"{capital(score_name(metric, ranking.target))} and 95% interval")
+    if not lower_is_better(metric):
+        axes.set_xlim(0, 1)
+        axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "0.25", "0.5", "0.75", "1"])
     axes.grid(axis="x")
     if ranking.labels_differ:
         axes.axvline(0.5, **GUIDE)
@@ -72,17 +75,17 @@ def ranks(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
             width = min(2, 200 / len(table))
             axes.vlines(
                 chosen_rows.index + 1,
-                chosen_rows["auc_low"],
-                chosen_rows["auc_high"],
+                chosen_rows["concordance_low"],
+                chosen_rows["concordance_high"],
                 color=colour,
                 alpha=0.35,
                 linewidth=width,
             )
             marker = "o" if colour == BLUE else "x"
             (handles[meaning],) = axes.plot(
-                chosen_rows.index + 1, chosen_rows["auc"], marker, color=colour, markersize=2.5
+                chosen_rows.index + 1, chosen_rows["concordance"], marker, color=colour, markersize=2.5
             )
-    auc_axis(axes, table["auc_low"].min(), "AUC and 95% interval")
+    auc_axis(axes, table["concordance_low"].min(), f"{_measure(ranking)} and 95% interval")
     axes.set_xlabel("Rank")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     figure.key(list(handles.values()), list(handles), columns=2)
@@ -96,8 +99,8 @@ def samplers(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
         entry = ranking.entries[name]
         steps = [step for step in entry.steps if step.sampler]
         sampler = "+".join(step.label for step in steps) or "none"
-        cells.append((name_without(entry, steps), sampler, ranking.scores.at[name, "auc"]))
-    long = pd.DataFrame(cells, columns=["rest", "sampler", "auc"]).dropna()
+        cells.append((name_without(entry, steps), sampler, ranking.scores.at[name, "concordance"]))
+    long = pd.DataFrame(cells, columns=["rest", "sampler", "concordance"]).dropna()
     # Entries that differ only in where their sampler stands would share a cell; neither may speak for it.
     long = long.drop_duplicates(["rest", "sampler"], keep=False)
     long = long[long.duplicated("rest", keep=False)]
@@ -105,7 +108,7 @@ def samplers(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
         return None
     rows = list(long["rest"].unique())
     columns = sorted(long["sampler"].unique(), key=lambda sampler: (sampler != "none", sampler))
-    grid = long.pivot(index="rest", columns="sampler", values="auc").loc[rows[:MOST_ROWS], columns]
+    grid = long.pivot(index="rest", columns="sampler", values="concordance").loc[rows[:MOST_ROWS], columns]
     figure, axes = rows_canvas(list(grid.index))
     # The scale is fixed, so that differences of noise do not fill the range of colours.
     tiles(axes, 2 * grid.to_numpy(float) - 1, grid.map("{:.2f}".format).to_numpy())
@@ -113,9 +116,14 @@ def samplers(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     axes.set_xticks(range(len(columns)), [label(name, width) for name in columns])
     axes.tick_params(labeltop=True, labelbottom=False)
     axes.set_xlabel(
-        "AUC by sampler" + (f": the best {len(grid)} of {len(rows)} rows" if len(rows) > len(grid) else "")
+        f"{_measure(ranking)} by sampler"
+        + (f": the best {len(grid)} of {len(rows)} rows" if len(rows) > len(grid) else "")
     )
     return figure
+
+
+def _measure(ranking: Ranking) -> str:
+    return capital(ranking.target.concordance_name)
 
 
 def time(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
@@ -127,7 +135,11 @@ def parameters(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
 
 
 def _against_cost(ranking: Ranking, entries: Sequence[str], cost: str, title: str) -> Canvas | None:
-    table = ranking.scores.loc[list(entries), [cost, "auc", "auc_low", "auc_high"]].astype(float).dropna()
+    table = (
+        ranking.scores.loc[list(entries), [cost, "concordance", "concordance_low", "concordance_high"]]
+        .astype(float)
+        .dropna()
+    )
     table = table[table[cost] > 0]
     if table.empty:
         return None
@@ -136,11 +148,18 @@ def _against_cost(ranking: Ranking, entries: Sequence[str], cost: str, title: st
     handles = {}
     for position, (name, row) in enumerate(table[:FEATURED].iterrows()):
         style = look(position, linestyle="none", markersize=6, zorder=3)
-        axes.vlines(row[cost], row["auc_low"], row["auc_high"], color=style["color"], linewidth=1, alpha=0.6)
-        (handles[str(name)],) = axes.plot(row[cost], row["auc"], **style)
+        axes.vlines(
+            row[cost],
+            row["concordance_low"],
+            row["concordance_high"],
+            color=style["color"],
+            linewidth=1,
+            alpha=0.6,
+        )
+        (handles[str(name)],) = axes.plot(row[cost], row["concordance"], **style)
     if len(rest := table[FEATURED:]):
         (handles["other entries"],) = axes.plot(
-            rest[cost], rest["auc"], "o", color=GREY, mfc=PALE, ms=3.5, mew=0.5
+            rest[cost], rest["concordance"], "o", color=GREY, mfc=PALE, ms=3.5, mew=0.5
         )
     axes.set(
         xscale="log", xlabel=f"{title} (log scale)", xlim=(table[cost].min() / 2.5, table[cost].max() * 2.5)
@@ -151,6 +170,6 @@ def _against_cost(ranking: Ranking, entries: Sequence[str], cost: str, title: st
         FuncFormatter(lambda value, _: f"{value:,.0f}" if value >= 1 else f"{value:g}")
     )
     axes.xaxis.set_minor_formatter(NullFormatter())
-    auc_axis(axes, table["auc_low"].min(), "AUC")
+    auc_axis(axes, table["concordance_low"].min(), _measure(ranking))
     figure.key(list(handles.values()), list(handles))
     return figure

@@ -10,6 +10,7 @@ from matplotlib.ticker import PercentFormatter
 from pdbench import stats
 from pdbench.errors import counted
 from pdbench.ranking.table import FEATURED, Ranking
+from pdbench.report.long_tables import case_table
 from pdbench.report.plots.canvas import (
     BLUE,
     GUIDE,
@@ -23,7 +24,14 @@ from pdbench.report.plots.canvas import (
     rows_canvas,
     tiles,
 )
-from pdbench.targets import Target
+from pdbench.report.standings import unit
+from pdbench.targets import Binary, Target
+
+_HATCHES = ("////", "", "....", "xxxx")
+_WITH_SHARES = 7
+"""The most classes for which a cell of a confusion matrix has room for two lines."""
+_SHORT_NAME = 6
+"""A name of so many characters fits under a column of a matrix of three classes, at half the figure's width."""
 
 
 def roc(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
@@ -47,7 +55,9 @@ def calibration(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     def curve(predictions: stats.Predictions) -> pd.DataFrame:
         return stats.calibration_curve(ranking.cohort, predictions)[["predicted", "observed"]]
 
-    titles = ("Predicted probability", f"Observed share of {label(ranking.target.plural(1), 24)}")
+    assert isinstance(ranking.target, Binary)
+    positive = ranking.target.plural(1, f"{unit(ranking)}s")
+    titles = ("Predicted probability", f"Observed share of {label(positive, 24)}")
     return _curves(ranking, entries, curve, titles, guide=(0, 1), markers=True)
 
 
@@ -83,7 +93,13 @@ def confusion(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     """A matrix for each of the best entries."""
     if not (names := entries[:FEATURED]):
         return None
-    figure, grid = panels(len(names), 2.0)
+    classes = len(ranking.target.nouns)
+    if classes == 2 or (classes == 3 and max(map(len, ranking.target.nouns)) <= _SHORT_NAME):
+        figure, grid = panels(len(names), 2.0 if classes == 2 else 2.6)
+    else:
+        names = names[: 2 if classes <= _WITH_SHARES else 1]
+        figure = canvas(len(names) * (1.4 + min(0.38 * classes, 4)))
+        grid = list(figure.subplots(len(names), squeeze=False).flat)
     for axes, name in zip(grid, names, strict=True):
         _matrix(axes, stats.confusion(ranking.cohort, ranking.predictions[name]), ranking.target)
         axes.set_title(label(name, 24))
@@ -91,14 +107,33 @@ def confusion(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
 
 
 def _matrix(axes: Axes, counts: np.ndarray, target: Target) -> None:
-    share = pd.DataFrame(counts).div(counts.sum(axis=1), axis=0).to_numpy()
+    share, labels = pd.DataFrame(counts).div(counts.sum(axis=1), axis=0).to_numpy(), range(len(counts))
     texts = [
         f"{count:,.1f}".removesuffix(".0") + f"\n{portion:.0%}"
+        if len(counts) <= _WITH_SHARES
+        else f"{count:.0f}"
         for count, portion in zip(counts.flat, share.flat, strict=True)
     ]
-    tiles(axes, share, np.reshape(texts, (2, 2)))
-    axes.set_xticks((0, 1), [f"Called\n{label(target.noun(value), 12)}" for value in (0, 1)])
-    axes.set_yticks((0, 1), [label(target.heading(value), 12) for value in (0, 1)], rotation=90, va="center")
+    tiles(axes, share, np.reshape(texts, counts.shape))
+    if len(counts) == 2:
+        axes.set_xticks(labels, [f"Called\n{label(name, 12)}" for name in target.nouns])
+        axes.set_yticks(
+            labels, [label(target.headings[value], 12) for value in labels], rotation=90, va="center"
+        )
+        return
+    names, size = [label(_shortened(name)) for name in target.nouns], min(8, 130 / len(counts))
+    longest = max(map(len, names))
+    upright = longest > _SHORT_NAME or longest * len(counts) > 36
+    axes.set_xticks(labels, names, rotation=90 * upright, fontsize=size, linespacing=1)
+    axes.set_yticks(labels, names, fontsize=size, linespacing=1)
+    axes.set(xlabel="Called", ylabel="True")
+    for text in axes.texts:
+        text.set_fontsize(size - 1)
+
+
+def _shortened(name: str) -> str:
+    """Cut in the middle, since long names often differ only at their end."""
+    return name if len(name) <= 22 else f"{name[:11]}…{name[-10:]}"
 
 
 def mistakes(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
@@ -108,10 +143,15 @@ def mistakes(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     if table.empty:
         return None
     table = table[:MOST_ROWS].reset_index(drop=True)
-    figure, axes = rows_canvas([ranking.subjects[subject] for subject in table["subject"]])
-    handles = {}
-    for value, (colour, hatch) in enumerate([(ORANGE, "////"), (BLUE, "")]):
-        meaning = f"{ranking.target.heading(value)}, called {ranking.target.noun(1 - value)}"
+    cases = (
+        case_table(ranking.target, ranking.cohort).drop(columns="label").iloc[table["subject"].to_numpy(int)]
+    )
+    figure, axes = rows_canvas([", ".join(map(str, ids)) for ids in cases.to_numpy()])
+    handles, nouns = {}, ranking.target.nouns
+    for value, meaning in sorted(ranking.target.headings.items()):
+        colour, hatch = look(value)["color"], _HATCHES[value % len(_HATCHES)]
+        if len(nouns) == 2:
+            colour, meaning = (ORANGE, BLUE)[value], f"{meaning}, called {nouns[1 - value]}"
         if len(portion := table[table["label"] == value]):
             handles[meaning] = axes.barh(
                 portion.index,

@@ -3,42 +3,55 @@
 from collections.abc import Iterable
 
 from pdbench.errors import counted, joined
+from pdbench.output.sheet import metric_name
 from pdbench.ranking.table import Ranking
 from pdbench.report.columns import grouped
 from pdbench.report.sentences.wording import has_unseen_work, span
-from pdbench.report.standings import most_recordings
+from pdbench.report.standings import most_recordings, unit
+from pdbench.report.within import changing_subjects
 from pdbench.stats.significance import ALPHA, PRIMARY_SHARE, run_factor
 
 
 def scores(ranking: Ranking) -> Iterable[str]:
     averaged = ", and scores were averaged over repeats" if ranking.scores["repeats"].max() > 1 else ""
-    yield f"A subject's probability was the mean over their recordings{averaged}."
+    target, who = ranking.target, unit(ranking)
+    yield f"A {who}'s prediction was the mean over that {who}'s recordings{averaged}."
     if most := most_recordings(ranking):
         yield (
-            f"As one class had more recordings, that mean used at most {counted(most, 'recording')} of each subject, "
+            f"As {target.more_recordings}, that mean used at most {counted(most, 'recording')} of each {who}, "
             "drawn at random in each repeat."
         )
     if not ranking.labels_differ:
-        yield f"With one class there is no AUC, so pipelines were ranked by {ranking.headline}."
+        yield (
+            f"With one label there is no {target.concordance_name}, so pipelines were ranked by "
+            f"{metric_name(ranking.headline)}."
+        )
     else:
-        pair = "-".join(map(ranking.target.noun, (1, 0)))
+        pairs = "{} of different subjects' cases" if ranking.cohort.has_cases else "{}"
         if ranking.design.pairs_within_folds:
-            pairs = f"over {pair} pairs from the same test fold"
+            which = f"over {pairs} from the same test fold"
         elif ranking.design.pools_fits:
-            pairs = "pooled over all fits, which biases it down"
+            which = f"over {pairs} pooled over all fits, which biases it down"
         else:
-            pairs = f"over all {pair} pairs"
-        yield f"Pipelines were ranked by the area under the ROC curve (AUC), {pairs}."
+            which = f"over all {pairs}"
+        yield f"Pipelines were ranked by {target.ranked_by(which)}."
+    if changing := changing_subjects(ranking):
+        yield (
+            f"Separately, for each of the {counted(changing, 'subject')} whose label changed, we took the share of "
+            "pairs of their own cases that were in the right order, and averaged it over those subjects."
+        )
     widened = (
         ", widened for the variance that training adds in cross-validation"
         if ranking.design.cross_validated
         else ""
     )
     yield f"Uncertainty is given as 95% score intervals that count subjects{widened}."
+    if target.interval_method:
+        yield target.interval_method
 
 
 def tests(ranking: Ranking) -> Iterable[str]:
-    table = ranking.scores.loc[ranking.voice]
+    table, measure = ranking.scores.loc[ranking.voice], ranking.target.concordance_name
     if ranking.primary:
         checked = ranking.entries[ranking.primary].named_primary == "before"
         yield f"The primary pipeline was {ranking.primary}; " + (
@@ -48,13 +61,16 @@ def tests(ranking: Ranking) -> Iterable[str]:
         )
     if table["p_chance"].notna().any():
         against = "chance and against the covariates" if table["p_covariates"].notna().any() else "chance"
-        yield from _against_baselines(against, len(table) + len(ranking.others) > 1, bool(ranking.primary))
+        yield from _against_baselines(
+            measure, against, len(table) + len(ranking.others) > 1, bool(ranking.primary)
+        )
     if table["p_best"].notna().sum() > 1:
         yield (
-            "To find those worse than the best, each pipeline was compared with a weighted mean of the highest AUCs "
-            "by a step-down maximum test. Differences between two pipelines were paired by subject, and their "
-            "intervals were not corrected for the number of pipelines."
+            "To find those worse than the best, each pipeline was compared with a weighted mean of the highest "
+            f"{measure}s by a step-down maximum test. Differences between two pipelines were paired by subject, "
+            "and their intervals were not corrected for the number of pipelines."
         )
+    yield from _by_subject(ranking, len(table) + len(ranking.others) > 1)
     if len(table) and ranking.others:
         yield (
             f"The corrections also counted {counted(len(ranking.others), 'other setting')} (of parameters, "
@@ -68,7 +84,7 @@ def tests(ranking: Ranking) -> Iterable[str]:
             )
     if ranking.comparison.winner and (tried := len(table) + len(ranking.others)) > 1:
         yield (
-            f"The leader's AUC was corrected for its selection among {tried} by a variant of bootstrap bias "
+            f"The leader's {measure} was corrected for its selection among {tried} by a variant of bootstrap bias "
             "correction (Tsamardinos et al. 2018)."
         )
     if shuffles := [count for count in table["permutations"] if count]:
@@ -87,9 +103,26 @@ def tests(ranking: Ranking) -> Iterable[str]:
         yield f"{text} Its p-values were corrected {', and '.join(corrections)}." if corrections else text
 
 
-def _against_baselines(against: str, several: bool, has_primary: bool) -> Iterable[str]:
+def _by_subject(ranking: Ranking, several: bool) -> Iterable[str]:
+    """The tests of a mean over subjects."""
+    table, tested = ranking.scores.loc[ranking.voice], []
+    if table["p_constant"].notna().any():
+        tested.append("each pipeline's squared error against that of the mean of the test scores")
+    if table["p_within"].notna().any():
+        rivals = (ranking.scores["within"][ranking.with_role("covariates")] > 0.5).any()
+        also = " (and, for tracking, against each baseline that scored above 0.5 there)" if rivals else ""
+        tested.append(f"the concordance within subjects against chance{also}")
+    if tested:
+        corrected = ", corrected for the number of pipelines" if several else ""
+        yield (
+            f"We also tested {', and '.join(tested)}, by a one-sided z-test of the subjects' gains with the variance that "
+            f"random signs would give them{corrected}."
+        )
+
+
+def _against_baselines(measure: str, against: str, several: bool, has_primary: bool) -> Iterable[str]:
     how = ", by a step-down maximum test that uses the correlation between the pipelines (Westfall and Young 1993)"
-    yield f"Each AUC was tested against {against} (one-sided, at the 5% level){how if several else ''}."
+    yield f"Each {measure} was tested against {against} (one-sided, at the 5% level){how if several else ''}."
     if several and has_primary:
         first = ALPHA * PRIMARY_SHARE
         yield (

@@ -6,13 +6,15 @@ from pdbench.errors import counted, joined, listed
 from pdbench.ranking.table import Ranking
 from pdbench.report.provenance import folds
 from pdbench.report.sentences.wording import fitted, span, unseen, whose
-from pdbench.report.standings import feature_set_sizes, imputation
+from pdbench.report.standings import feature_set_sizes, imputation, unit
+from pdbench.stats import TIME
 
 
 def describe_data(ranking: Ranking) -> Iterable[str]:
-    subjects = (
-        f"{counted(len(ranking.subjects), 'subject')} ({joined(ranking.target.composition(ranking.cohort))})"
-    )
+    labels = joined(ranking.target.composition(ranking.cohort))
+    subjects = f"{counted(len(ranking.cohort.label), unit(ranking))} ({labels})"
+    if ranking.cohort.has_cases:
+        subjects += f" from {counted(len(ranking.subjects), 'subject')}"
     for position, data in enumerate(ranking.datasets):
         whom = "subjects with the same ids and labels" if position else subjects
         subset = f", restricted to {data.subset}," if data.subset else ""
@@ -43,7 +45,8 @@ def partition(ranking: Ranking) -> Iterable[str]:
             how = f"as given in {joined(files)}"
         else:
             seeds = (str(entry.recipe.get("seed", 0)) for entry in ranking.entries.values())
-            how = f"at random, stratified by class (seed {joined(seeds)})"
+            strata = ranking.target.stratification(ranking.cohort, ranking.record.plan.folds)
+            how = f"at random, {strata} (seed {joined(seeds)})"
         yield (
             f"For cross-validation, subjects were assigned to {count} {how}, with "
             f"{span(ranking.scores['repeats'], 'repeat')}; "
@@ -52,8 +55,8 @@ def partition(ranking: Ranking) -> Iterable[str]:
         )
         if any(plan.get("folds") == "loso" and not plan.get("file") for plan in plans):
             yield (
-                "Each fold held one subject of the smaller class and its share of the other, so that one fit scored "
-                "each pair, as in leave-pair-out cross-validation (Airola et al. 2011)."
+                f"The folds were as small as they could be while each held {ranking.target.fold_needs}, so that one "
+                "fit scored each pair, as in leave-pair-out cross-validation (Airola et al. 2011)."
             )
     if ranking.imported:
         yield "The steps and models that pdbench fitted were given only training subjects."
@@ -78,14 +81,17 @@ def models(ranking: Ranking) -> Iterable[str]:
         yield f"Preprocessing used the {'steps' if len(steps) > 1 else 'step'} named {joined(steps)}."
     if who := whose(ranking, lambda entry: entry.recipe.get("summarize")):
         yield (
-            f"For {who}, a subject's recordings were first reduced to each feature's mean and standard "
+            f"For {who}, a {unit(ranking)}'s recordings were first reduced to each feature's mean and standard "
             "deviation."
         )
-    scored = ["the majority class" for _ in ranking.with_role("chance")]
-    scored += [
-        f"a model of the covariates alone ({listed(ranking.member(name).data.covariates)})"
-        for name in ranking.with_role("covariates")
-    ]
+    scored = [ranking.target.constant for _ in ranking.with_role("chance")]
+    for name in ranking.with_role("covariates"):
+        data = ranking.member(name).data
+        scored.append(
+            f"a model of time alone ({data.time}, less each subject's mean)"
+            if ranking.stored[name][1].name == TIME
+            else f"a model of the covariates alone ({listed(data.covariates)})"
+        )
     if scored:
         yield f"The {'baselines were' if len(scored) > 1 else 'baseline was'} {joined(scored)}."
     if left_out := sorted(ranking.entries.keys() - ranking.folds.keys()):
@@ -110,7 +116,7 @@ def imported(ranking: Ranking) -> Iterable[str]:
         return
     yield (
         f"The predictions of {joined(names)} were made outside pdbench. pdbench checked that they cover every subject "
-        "and lie between 0 and 1. It did not see their features, training or tuning, and cannot confirm that test "
+        "and are valid numbers. It did not see their features, training or tuning, and cannot confirm that test "
         "subjects were kept out of those; the authors must describe them."
     )
     records = {name: record for name in names if (record := ranking.entries[name].imported)}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from pdbench.errors import joined
+from pdbench.output.sheet import capital
 from pdbench.ranking.table import Ranking
 from pdbench.report.sentences.wording import by_setting, fitted, has_unseen_work, span, whose
 from pdbench.store.records import EntryRecord
@@ -44,8 +45,8 @@ def tuning(ranking: Ranking) -> Iterable[str]:
     for spent, who in searches.items():
         yield (
             f"For {who}, hyperparameters were searched within each training set by Optuna's TPE sampler, in "
-            f"{spent}, "
-            f"by the AUC {_INNER}; the best candidate was then refitted on the whole training set."
+            f"{spent}, by the {ranking.target.concordance_name} {_INNER}; "
+            "the best candidate was then refitted on the whole training set."
         )
     used = [method for entry in fitted(ranking) for method in (*entry.steps, entry.model)]
     if ranges := [
@@ -96,5 +97,6 @@ def decision(ranking: Ranking) -> Iterable[str]:
     rules = by_setting(ranking, rule)
     for aim, who in rules.items():
         yield f"For {who}, the decision threshold was chosen {aim} {_INNER}."
-    if not rules or ranking.imported or not all(map(rule, fitted(ranking))):
-        yield f"{'Otherwise, a' if rules else 'A'} probability above 0.5 was called positive."
+    plain = ranking.target.plain_decision()
+    if plain and (not rules or ranking.imported or not all(map(rule, fitted(ranking)))):
+        yield f"Otherwise, {plain}." if rules else f"{capital(plain)}."
