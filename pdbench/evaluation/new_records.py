@@ -14,6 +14,7 @@ from pdbench.evaluation.imported import Imported
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.identity import plain
+from pdbench.methods.counterparts import regressor_name
 from pdbench.recipe.study import Study
 from pdbench.runtime.hashing import digest, short_hash
 from pdbench.store.records import ComponentRecord, DataRecord, EntryRecord, Origin, PlanRecord
@@ -120,6 +121,7 @@ def _component_record(component: Component, entry: Entry) -> ComponentRecord:
         label=component.label,
         parameters=plain(component.estimator.get_params(deep=False)),
         sampler=component.is_sampler,
+        regressor=regressor_name(component.estimator),
         searched={name: str(span) for name, span in component.space.items()},
         paper=component.paper,
         user_code="" if known else component.identity.digest[:16],

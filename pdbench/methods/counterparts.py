@@ -44,3 +44,11 @@ def estimator_type(estimator: Any) -> str | None:
     if hasattr(estimator, "predict_proba") or hasattr(estimator, "decision_function"):
         return "classifier"
     return "regressor" if hasattr(estimator, "predict") else None
+
+
+def regressor_name(estimator: Any) -> str:
+    """The name of a regressor's class, or of the library's regressor that it extends. Empty for anything else."""
+    if estimator_type(estimator) != "regressor":
+        return ""
+    stock = (cls for cls in type(estimator).__mro__ if not cls.__module__.startswith("pdbench."))
+    return next((cls for cls in stock if hasattr(cls, "predict")), type(estimator)).__name__

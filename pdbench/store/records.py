@@ -58,6 +58,8 @@ class ComponentRecord(BaseModel):
     searched: dict[str, str] = {}
     """The range of each parameter that was searched instead."""
     sampler: bool = False
+    regressor: str = ""
+    """The class that predicts a score. One name can also give a classifier."""
     paper: str = ""
     user_code: str = ""
     """A hash of the estimator if it is the user's or a plugin's, so that pdbench cannot know what it does."""
@@ -272,6 +274,7 @@ class AuditClaim(BaseModel):
     protocol: Protocol
     """The protocol that the paper used for it."""
     source: str
+    same_model: bool = True
 
 
 class AuditRecord(BaseModel):
@@ -285,6 +288,9 @@ class AuditRecord(BaseModel):
     """Whether the paper's claims are about this dataset."""
     metric: str
     test_share: float
+    target: str = "binary"
+    no_voice: dict[str, list[str]] = {}
+    """The entry that hears no voice, if there is one, with the covariates that it sees."""
     claims: list[AuditClaim]
     """An entry's first claim in the audit's metric is its headline."""
     scores: list[AuditScore]
