@@ -121,6 +121,11 @@ class Predictor(Estimator):
         """For each row: the second class's logit, a logit for each of more classes, or the standardised score."""
         raise NotImplementedError
 
+    @property
+    def _output_count(self) -> int:
+        """How many values `_raw_prediction` gives for a row."""
+        return 1 if self.regression or len(self.classes_) == 2 else len(self.classes_)
+
     def _rows(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         return validate_data(self, X, reset=False, dtype=np.float64)

@@ -42,6 +42,10 @@ class Counterpart:
     name: str = ""
 
 
+OWN_REGRESSOR = Counterpart(defaults={"regression": True})
+"""For a class whose parameter `regression` makes it a regressor."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Traits:
     """What pdbench should know about a step or a model. Assign it to `traits` in the estimator's class.

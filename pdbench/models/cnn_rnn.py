@@ -9,7 +9,7 @@ from pdbench.audio import recurrence
 from pdbench.methods.estimator import Count, LabelledRows, NonNegative, Share, parameters
 from pdbench.methods.papers import FUJITA
 from pdbench.methods.registry import register_model
-from pdbench.methods.traits import Traits
+from pdbench.methods.traits import CLASSES, Traits
 from pdbench.models.network import DROPOUT, NetworkClassifier
 from pdbench.neural.plan import Architecture, Block, Job
 
@@ -61,7 +61,7 @@ class CNNRNN(NetworkClassifier):
     weight_decay: NonNegative = 0.01
     oversample: bool = True
 
-    traits = Traits(inputs="recordings")
+    traits = Traits(targets=CLASSES, inputs="recordings")
     optimizer = "radam"
 
     def _rows(self, X: Any) -> np.ndarray:
@@ -77,6 +77,8 @@ class CNNRNN(NetworkClassifier):
         return [*CONVOLUTIONS, *[Block(self.cell, self.units, self.activation)] * self.layers, DROPOUT]
 
     def _job(self, X: Any, y: Any, validation: LabelledRows | None) -> Job:
+        if self.regression:
+            raise ValueError("cnn_rnn predicts classes, and no score.")
         # The base class checks the labels and counts the rows, so give it a table with one column of zeros.
         stand_in = validation and (np.zeros((len(validation[0]), 1)), validation[1])
         X, job = _items(X), super()._job(np.zeros((len(X), 1)), y, stand_in)
@@ -84,20 +86,21 @@ class CNNRNN(NetworkClassifier):
         X, y = oversampled(X, job.y, np.random.default_rng([job.seed, 2])) if self.oversample else (X, job.y)
         if validation and job.validation:
             validation = _items(validation[0]), job.validation[1]
-        blocks = (*self._blocks(), Block("dense", 2, "linear"))
+        blocks = (*self._blocks(), Block("dense", len(self.classes_), "linear"))
         return Job(Architecture(recurrence.SIDE, blocks, "frames"), X, y, job.seed, validation)
 
 
 def oversampled(X: np.ndarray, y: np.ndarray, rng: np.random.Generator) -> LabelledRows:
-    """The recordings, then copies of the smaller class's until the classes are equal.
+    """The recordings, then copies of the smaller classes' until the classes are equal.
 
     A copy starts 2 s in and wraps round. Once every recording has a copy, further copies start 4 s in, and so on.
     """
-    counts = np.bincount(y)
-    smaller = rng.permutation(np.flatnonzero(y == counts.argmin()))
-    rows = np.resize(smaller, counts.max() - counts.min())
-    copies = [np.roll(X[row], -SHIFT * (1 + n // len(smaller)), axis=0) for n, row in enumerate(rows)]
-    return _items([*X, *copies]), np.concatenate([y, y[rows]])
+    counts, items, labels = np.bincount(y), list(X), list(y)
+    for label in np.flatnonzero(counts < counts.max()):
+        rows = np.resize(rng.permutation(np.flatnonzero(y == label)), counts.max() - counts[label])
+        items += [np.roll(X[row], -SHIFT * (1 + n // counts[label]), axis=0) for n, row in enumerate(rows)]
+        labels += [label] * len(rows)
+    return _items(items), np.array(labels)
 
 
 def _items(X: Any) -> np.ndarray:

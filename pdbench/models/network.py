@@ -1,4 +1,4 @@
-"""The base of every network classifier, and the simplest of them."""
+"""The base of every network that predicts, and the simplest of them."""
 
 from types import MappingProxyType
 from typing import Any, Literal
@@ -6,14 +6,14 @@ from typing import Any, Literal
 import numpy as np
 
 from pdbench.methods.estimator import Count, LabelledRows, Predictor, Share, draw_seed, parameters
+from pdbench.methods.label_scale import scale_of
 from pdbench.methods.network_estimator import NetworkEstimator
 from pdbench.methods.papers import REHMAN
 from pdbench.methods.registry import register_model
-from pdbench.methods.traits import Traits
+from pdbench.methods.traits import OWN_REGRESSOR, Traits
 from pdbench.neural.plan import Architecture, Block, Job
 
 DROPOUT = Block("dropout")
-OUTPUT = Block("dense", 1, "linear")
 MOST_WEIGHT_UPDATES = 1e12  # rows × epochs × units², which is hours of one core
 
 
@@ -26,12 +26,15 @@ def too_many_updates(network: "NetworkClassifier", rows: int, features: int | No
 def _stored(network: "NetworkClassifier") -> list[Any]:
     from pdbench.parts import Network
 
-    return [Network.of(network.network_)]
+    return [Network.of(network.network_, scale_of(network))]
 
 
 @parameters
 class NetworkClassifier(NetworkEstimator, Predictor):
-    """Hidden layers, which a subclass gives in `_blocks`, then a sigmoid; trained by cross-entropy.
+    """Hidden layers, which a subclass gives in `_blocks`, then an output layer that suits the labels.
+
+    Classes get a sigmoid or a softmax, trained by cross-entropy. A score is standardised, and gets a linear
+    output, trained by squared error.
 
     Parameters
     ----------
@@ -42,11 +45,14 @@ class NetworkClassifier(NetworkEstimator, Predictor):
     patience : int or None
         Stop after this many epochs without a lower loss on held-out subjects. The best epoch's weights are
         kept, and `fit` needs `validation_data=(X, y)`. None trains for all epochs, on all subjects.
+    regression : bool
+        Whether the labels are a score. A recipe sets it from the target.
     """
 
     units: Count = 64
     dropout: Share = 0.0
     patience: Count | None = None
+    regression: bool = False
 
     # Both are arguments of the compiled program, so no trial compiles anything.
     search_space = MappingProxyType(
@@ -56,7 +62,7 @@ class NetworkClassifier(NetworkEstimator, Predictor):
     @property
     def traits(self) -> Traits:  # type: ignore[override]
         return Traits(
-            targets=("binary",),
+            counterpart=OWN_REGRESSOR,
             needs_validation=self.patience is not None,
             too_large=too_many_updates,
             stored_model=_stored,
@@ -74,11 +80,14 @@ class NetworkClassifier(NetworkEstimator, Predictor):
             raise ValueError(
                 "patience needs validation_data=(X, y): the rows of subjects held out of training."
             )
-        architecture = Architecture(X.shape[1], (*self._blocks(), OUTPUT), getattr(self, "layout", "vector"))
+        blocks = (*self._blocks(), Block("dense", self._output_count, "linear"))
+        layout = getattr(self, "layout", "vector")
+        architecture = Architecture(X.shape[1], blocks, layout, regression=self.regression)
         return Job(architecture, X, y, draw_seed(self.random_state), validation, self._graph(X))
 
     def _raw_prediction(self, X: np.ndarray) -> np.ndarray:
-        return self._output(X)[:, 0]
+        output = self._output(X)
+        return output[:, 0] if self._output_count == 1 else output
 
 
 @register_model("mlp", paper=REHMAN)

@@ -19,11 +19,11 @@ from pdbench.methods.estimator import (
     parameters,
     progress,
 )
+from pdbench.methods.label_scale import scale_of
 from pdbench.methods.network_estimator import NETWORK_COST, train
 from pdbench.methods.papers import HALDAR
 from pdbench.methods.registry import register_model
-from pdbench.methods.traits import Traits
-from pdbench.models.network import OUTPUT
+from pdbench.methods.traits import OWN_REGRESSOR, Traits
 from pdbench.neural.plan import Architecture, Block, Job, Settings
 
 MOST_ACTIVATIONS = 2**20  # computed at once, which bounds the memory that a long table needs
@@ -37,7 +37,8 @@ class SwarmMLP(Predictor):
 
         v ← inertia · v + cognitive · r₁ · (own best − x) + social · r₂ · (swarm's best − x)        x ← x + v
 
-    Particles start at rest, between −1 and 1, and minimise the cross-entropy. Scale the features first.
+    Particles start at rest, between −1 and 1, and minimise the cross-entropy, or the squared error of the
+    standardised score. Scale the features first.
 
     Parameters
     ----------
@@ -55,6 +56,8 @@ class SwarmMLP(Predictor):
         The pull towards the best position that the swarm has found.
     finetune : int
         The number of epochs of Adam that start from the swarm's best weights.
+    regression : bool
+        Whether the labels are a score. A recipe sets it from the target.
     random_state : int, RandomState or None
         The seed of the swarm. In a recipe, None gives each fold its own seed.
 
@@ -73,12 +76,13 @@ class SwarmMLP(Predictor):
     cognitive: NonNegative = 1.49618
     social: NonNegative = 1.49618
     finetune: Annotated[int, Field(ge=0)] = 0
+    regression: bool = False
     random_state: Any = None
 
     @property
     def traits(self) -> Traits:  # type: ignore[override]
         return Traits(
-            targets=("binary",),
+            counterpart=OWN_REGRESSOR,
             libraries=("pyswarms",),
             uses_trainer=bool(self.finetune),
             cost=NETWORK_COST if self.finetune else 1,
@@ -88,17 +92,18 @@ class SwarmMLP(Predictor):
     def _fit(self, X: np.ndarray, y: np.ndarray, validation: LabelledRows | None) -> None:
         seed = draw_seed(self.random_state)
         best, self.loss_curve_ = self._search(X, y, seed)
-        hidden, output = _unpack(best[None], self.units)
-        self.weights_ = [hidden[0, :, :-1].T, hidden[0, :, -1], output[0, :-1, None], output[0, -1:]]
+        hidden, output = _unpack(best[None], self.units, self._output_count)
+        self.weights_ = [hidden[0, :, :-1].T, hidden[0, :, -1], output[0, :, :-1].T, output[0, :, -1]]
         if self.finetune:
-            architecture = Architecture(X.shape[1], (Block("dense", self.units, "tanh"), OUTPUT))
+            blocks = Block("dense", self.units, "tanh"), Block("dense", self._output_count, "linear")
+            architecture = Architecture(X.shape[1], blocks, regression=self.regression)
             job = Job(architecture, X, y, seed, weights=self.weights_)
             self.weights_ = train([job], Settings(epochs=self.finetune))[0].weights
         self.n_parameters_ = len(best)
 
     def _search(self, X: np.ndarray, y: np.ndarray, seed: int) -> tuple[np.ndarray, list[float]]:
         columns = np.vstack([X.T, np.ones(len(X))]).astype(np.float32)
-        size = self.units * (len(columns) + 1) + 1
+        size = self.units * len(columns) + (self.units + 1) * self._output_count
         position = np.random.default_rng(seed).uniform(-1, 1, (self.particles, size))
         options = {"w": self.inertia, "c1": self.cognitive, "c2": self.social}
         curve = []
@@ -107,7 +112,9 @@ class SwarmMLP(Predictor):
             swarm.pbest_cost, star = np.full(self.particles, np.inf), backend.topology.Star()
             unclamped, unbounded = backend.VelocityHandler("unmodified"), backend.BoundaryHandler("periodic")
             for iteration in range(self.iterations):
-                swarm.current_cost = swarm_loss(swarm.position, columns, y, self.units)
+                swarm.current_cost = swarm_loss(
+                    swarm.position, columns, y, self.units, self._output_count, self.regression
+                )
                 swarm.pbest_pos, swarm.pbest_cost = backend.compute_pbest(swarm)
                 swarm.best_pos, swarm.best_cost = star.compute_gbest(swarm)
                 swarm.velocity = backend.compute_velocity(swarm, None, unclamped)
@@ -118,34 +125,55 @@ class SwarmMLP(Predictor):
 
     def _raw_prediction(self, X: np.ndarray) -> np.ndarray:
         kernel, bias, output_kernel, output_bias = self.weights_
-        return (np.tanh(X @ kernel + bias) @ output_kernel + output_bias)[:, 0]
+        output = np.tanh(X @ kernel + bias) @ output_kernel + output_bias
+        return output[:, 0] if self._output_count == 1 else output
 
 
 def _stored(model: SwarmMLP) -> list[Any]:
     from pdbench.parts import Linear
 
     kernel, bias, output_kernel, output_bias = model.weights_
-    return [Linear(weights=output_kernel[:, 0], intercept=output_bias[0], hidden=(kernel, bias))]
+    return [Linear.of(output_kernel, output_bias, hidden=(kernel, bias), score=scale_of(model))]
 
 
-def swarm_loss(position: np.ndarray, columns: np.ndarray, y: np.ndarray, units: int) -> np.ndarray:
-    """Every particle's mean cross-entropy at once. `columns` has a row per feature, then a row of ones."""
-    hidden, output = _unpack(position, units)
+def swarm_loss(
+    position: np.ndarray,
+    columns: np.ndarray,
+    y: np.ndarray,
+    units: int,
+    outputs: int = 1,
+    regression: bool = False,
+) -> np.ndarray:
+    """Every particle's mean loss at once. `columns` has a row per feature, then a row of ones."""
+    hidden, output = _unpack(position, units, outputs)
     kernels, total = hidden.reshape(-1, len(columns)), np.zeros(len(position))
     step = max(1, MOST_ACTIVATIONS // len(kernels))
     for start in range(0, len(y), step):
         active = kernels @ columns[:, start : start + step]
         np.tanh(active, out=active)
-        logit = (output[:, None, :-1] @ active.reshape(len(position), units, -1))[:, 0] + output[:, -1:]
-        wrong = logit * (1 - 2 * y[start : start + step]).astype(np.float32)
-        total += (np.maximum(wrong, 0) + np.log1p(np.exp(-np.abs(wrong)))).sum(axis=1)
+        raw = output[:, :, :-1] @ active.reshape(len(position), units, -1) + output[:, :, -1:]
+        total += _row_losses(raw, y[start : start + step], regression).sum(axis=1)
     return total / len(y)
 
 
-def _unpack(position: np.ndarray, units: int) -> tuple[np.ndarray, np.ndarray]:
-    """Per particle: each hidden unit's weights, and the output's, each with its bias last."""
-    hidden, output = position[:, : -units - 1], position[:, -units - 1 :]
-    return hidden.astype(np.float32).reshape(len(position), units, -1), output.astype(np.float32)
+def _row_losses(raw: np.ndarray, y: np.ndarray, regression: bool) -> np.ndarray:
+    """For each particle and row. `raw` has the shape (particles, outputs, rows)."""
+    if regression:
+        return np.square(raw[:, 0] - y.astype(np.float32))
+    if raw.shape[1] == 1:
+        wrong = raw[:, 0] * (1 - 2 * y).astype(np.float32)
+        return np.maximum(wrong, 0) + np.log1p(np.exp(-np.abs(wrong)))
+    raw = raw - raw.max(axis=1, keepdims=True)
+    return np.log(np.exp(raw).sum(axis=1)) - raw[:, y, np.arange(len(y))]
+
+
+def _unpack(position: np.ndarray, units: int, outputs: int) -> tuple[np.ndarray, np.ndarray]:
+    """Per particle: each hidden unit's weights, and each output's, each with its bias last."""
+    hidden, output = np.split(position, [-(units + 1) * outputs], axis=1)
+    return (
+        hidden.astype(np.float32).reshape(len(position), units, -1),
+        output.astype(np.float32).reshape(len(position), outputs, -1),
+    )
 
 
 @contextmanager

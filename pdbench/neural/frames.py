@@ -12,8 +12,9 @@ from keras import layers, ops
 
 from pdbench.neural import backend
 from pdbench.neural.convolution import PooledConvolution, convolve_and_pool
+from pdbench.neural.losses import batch_loss
 from pdbench.neural.plan import Architecture
-from pdbench.neural.regularizers import Dropout, cross_entropy
+from pdbench.neural.regularizers import Dropout
 from pdbench.neural.scans import SCANS
 
 # Frames are convolved this many at a time: what stays in a CPU's cache, or what keeps a GPU busy.
@@ -37,12 +38,12 @@ class FrameNetwork(layers.Layer):
                 self.scans.append(SCANS[block.kind](side * side * width, block.units, block.activation))
                 side, width = 1, block.units
         self.dropout = Dropout(0)
-        self.classes = layers.Dense(2, kernel_initializer="zeros")
+        self.classes = layers.Dense(architecture.blocks[-1].units, kernel_initializer="zeros")
         self.classes.build((1, width))
         self.built = True
 
     def call(self, x: dict[str, Any], context: dict[str, Any]) -> Any:
-        """Each recording's logit; in training, their loss."""
+        """Each recording's logits; in training, their loss."""
         first, *others = self.scans
         weights = [array for layer in self.convolutions for array in (layer.matrix(), layer.bias)]
         weights = list(map(ops.convert_to_tensor, [*weights, first.kernel, first.bias]))
@@ -55,8 +56,8 @@ class FrameNetwork(layers.Layer):
         last = x["real"] - ops.pad(x["real"][1:], [[0, 1], [0, 0]])
         scores = self.classes(self.dropout(ops.sum(outputs * last[:, :, None], axis=0), context=context))
         # A softmax over two classes is the sigmoid of their difference, and so is its cross-entropy.
-        logit = scores[:, 1:] - scores[:, :1]
-        return cross_entropy(logit, context) if "rows" in context else logit
+        logits = scores[:, 1:] - scores[:, :1] if scores.shape[1] == 2 else scores
+        return batch_loss(logits, context) if "rows" in context else logits
 
     def draw(self, rng: np.random.Generator) -> list[np.ndarray]:
         """The paper's initial weights, for n inputs: N(0, 1/n), and for convolutions uniform in ±√(3/n)."""

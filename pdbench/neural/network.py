@@ -8,9 +8,10 @@ from keras import layers, ops
 
 from pdbench.neural.frames import FrameNetwork
 from pdbench.neural.graph_lstm import GraphLSTM
+from pdbench.neural.losses import batch_loss
 from pdbench.neural.one_step import OneStep, OneStepBiLSTM, OneStepGRU, OneStepLSTM
 from pdbench.neural.plan import Architecture, Block
-from pdbench.neural.regularizers import BatchNorm, Dropout, cross_entropy, real_mean
+from pdbench.neural.regularizers import BatchNorm, Dropout, real_mean
 from pdbench.neural.rnn_sh import SechCell
 
 RECURRENT = ("lstm", "bilstm", "gru", "rnn_sh")
@@ -22,6 +23,7 @@ class Network(layers.Layer):
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
         self.layout, self.depth = architecture.layout, len(architecture.blocks)
+        self.regression = architecture.regression
         blocks = architecture.blocks + architecture.decoder
         shape: tuple[int, ...] = (1, architecture.inputs, 1)
         if self.layout == "vector":
@@ -45,7 +47,7 @@ class Network(layers.Layer):
         if "rows" not in context:
             return output
         if self.depth == len(self.stack):
-            return cross_entropy(output, context)
+            return batch_loss(output, context, self.regression)
         error = ops.square(self._through(self.stack[self.depth :], output, context) - x)
         return ops.mean(real_mean(error, context["rows"])) + self._penalty(output, context)
 

@@ -26,11 +26,13 @@ class Architecture:
 
     inputs: int
     blocks: tuple[Block, ...]
-    """They end in the output: one logit for a classifier, the code for an autoencoder."""
+    """They end in the output: one logit, a logit for each of more classes, a score, or an autoencoder's code."""
     layout: Layout | Literal["frames"] = "vector"
     """With `frames`, a row is a recording: any number of uint8 pictures, each `inputs` wide and high."""
     decoder: tuple[Block, ...] = ()
     """An autoencoder's layers from the code to the reconstructed input."""
+    regression: bool = False
+    """Whether the output is a score, learned by squared error. Logits are learned by cross-entropy."""
 
 
 @dataclass(frozen=True)

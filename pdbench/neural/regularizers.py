@@ -65,11 +65,6 @@ class BatchNorm(keras.layers.Layer):
         return (x - mean) * ops.rsqrt(variance + self.epsilon) * self.gamma + self.beta
 
 
-def cross_entropy(logit: Any, context: dict[str, Any]) -> Any:
-    """The mean binary cross-entropy of a column of logits, without the padding rows."""
-    return ops.sum(real_mean(ops.softplus(logit) - context["y"][:, None] * logit, context["rows"]))
-
-
 def real_mean(x: Any, rows: Any) -> Any:
     """For each place on the last axis, the mean over all other axes, without the padding rows."""
     per_row = ops.mean(ops.reshape(x, (x.shape[0], -1, x.shape[-1])), axis=1)

@@ -9,6 +9,7 @@ import numpy as np
 from keras import ops, tree
 
 from pdbench.neural import backend, batches, programs
+from pdbench.neural.losses import held_out_loss
 from pdbench.neural.network import initial_weights, template
 from pdbench.neural.plan import Architecture, Job, Settings, Trained
 
@@ -34,7 +35,7 @@ def train(
 
 
 def output(trained: Trained, X: np.ndarray) -> np.ndarray:
-    """For each row, a classifier's logit (in a column) or an autoencoder's code."""
+    """For each row, the last layer's output: logits, a standardised score or an autoencoder's code."""
     weights = [ops.convert_to_tensor(array[None]) for array in trained.weights]
     return _outputs(trained.architecture, weights, [X], _graphs([trained]))[0]
 
@@ -141,12 +142,15 @@ def _call_length(architecture: Architecture, settings: Settings, width: int) -> 
 
 
 def _validate(jobs: list[Job], weights: list[Any], graphs: np.ndarray) -> list[float]:
-    """Each network's cross-entropy on its held-out rows."""
-    held_out = [job.validation for job in jobs if job.validation is not None]
-    logits = _outputs(jobs[0].architecture, weights, [X for X, _ in held_out], graphs)
+    """Each network's loss on its held-out rows."""
+    architecture, held_out = (
+        jobs[0].architecture,
+        [job.validation for job in jobs if job.validation is not None],
+    )
+    outputs = _outputs(architecture, weights, [X for X, _ in held_out], graphs)
     return [
-        float(np.mean(np.logaddexp(0, z[:, 0]) - y * z[:, 0]))
-        for z, (_, y) in zip(logits, held_out, strict=True)
+        held_out_loss(output, y, architecture.regression)
+        for output, (_, y) in zip(outputs, held_out, strict=True)
     ]
 
 

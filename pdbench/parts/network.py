@@ -45,6 +45,7 @@ class Network(Outputs):
     @classmethod
     def of(cls, trained: Trained, score: tuple[float, float] | None = None) -> Self:
         plan = asdict(trained.architecture) | {"score": score}
+        del plan["regression"]  # which only training needs
         return cls(layers=plan.pop("blocks"), **plan, weights=trained.weights, graph=trained.graph)
 
     @model_validator(mode="after")

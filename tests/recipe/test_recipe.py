@@ -227,7 +227,7 @@ def test_other_estimators_are_named_or_refused():
         "majority",
     ]
     for wrong in (LinearRegression(), 3):
-        with pytest.raises(InputError, match=r"cannot be scored|is not a model"):
+        with pytest.raises(InputError, match=r"needs a classifier|is not a model"):
             study({"dataset": "oxford", "models": [wrong]})
 
 
