@@ -64,7 +64,7 @@ def predict(
     settings: options.Settings = None,
     kind: options.FormatOption = Format.table,
 ) -> None:
-    """Give a trained model's probability for each recording, and for each subject."""
+    """Give a trained model's prediction for each recording, and for each subject or case."""
     from pdbench.deploy.model import load_model
 
     given = options.file_settings(None, subject, None, settings)

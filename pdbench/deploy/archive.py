@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from pdbench.errors import InputError
+from pdbench.errors import InputError, counted
 
 FORMAT = 2
 MANIFEST = "model.json"
@@ -148,7 +148,20 @@ def _upgraded(content: dict[str, Any], version: int) -> dict[str, Any]:
     """An earlier format's content, as the present format holds it."""
     if version < 2:
         with suppress(KeyError, TypeError):  # a damaged card is reported when it is validated
-            content["card"]["data"]["least_voiced_seconds"] = None
+            data, probe = content["card"]["data"], content["probe"]
+            controls = data["subjects"] - data["patients"]
+            data |= {
+                "least_voiced_seconds": None,
+                "target": "binary",
+                "classes": [],
+                "quantity": "",
+                "composition": [counted(data["patients"], "patient"), counted(controls, "control")],
+                "label_range": [0, 1],
+                "cases": None,
+            }
+            content["card"]["validation"] |= {"beats_constant": None, "within": None}
+            probe["prediction"] = probe["probability"]
+            del probe["probability"]
     return content
 
 

@@ -1,25 +1,22 @@
 """The model card: what a model learned from, what it takes, and how well it tested. Part of the bundle."""
 
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import Field, JsonValue, model_validator
 
 from pdbench.audio import MEASURES, length
-from pdbench.errors import InputError, counted, listed
+from pdbench.deploy.tested import CardSection, Estimate, Validation
+from pdbench.errors import InputError, counted, joined, listed
+from pdbench.output.sheet import capital, metric_name
 from pdbench.runtime.messages import NOTICE
-from pdbench.targets import Binary
+from pdbench.targets import TARGETS, Target
 
-DesignName = Literal["folds", "loso", "external"]
 MARGIN = 0.5
 """A value is far outside the training range once it is past an end by this share of the range."""
 FACTOR = 10
 """Or this many times below the least, for a positive feature: a fraction where a percentage was meant."""
-
-
-class CardSection(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
 
 class Feature(CardSection):
@@ -30,11 +27,33 @@ class Feature(CardSection):
     high: float
 
 
+class Cases(CardSection):
+    """What carried one label in training, where a subject could have several."""
+
+    count: int
+    columns: list[str]
+    """The columns that tell a subject's cases apart. Empty if each row was a case, or if they are not known."""
+    patterns: list[str | None]
+    """For each column, the part of its value that counts, if not all of it."""
+    recordings_per_case: float
+    """The median."""
+
+    @property
+    def setting(self) -> list[Any]:
+        """As `case` is written in a recipe."""
+        parts = zip(self.columns, self.patterns, strict=False)
+        return [{"column": column, "pattern": pattern} if pattern else column for column, pattern in parts]
+
+    def __str__(self) -> str:
+        return f"a subject's rows with the same {joined(self.columns)}" if self.columns else "each row alone"
+
+
 class TrainingData(CardSection):
     name: str
     fingerprint: str
     subjects: int
-    patients: int
+    patients: int | None
+    """The cases of the positive class, if there is one."""
     recordings: int
     recordings_per_subject: float
     """The median."""
@@ -45,14 +64,28 @@ class TrainingData(CardSection):
     """The data's own spellings of a missing value, such as -999."""
     least_voiced_seconds: float | None
     """A take with less voice is far shorter than those in training. None if their lengths are not known."""
-    classes: list[str] = []
-    """The user's name for each label, from 0. Empty for controls and patients."""
+    target: str
+    classes: list[str]
+    """The user's name for each label, from 0. Empty for controls and patients, and for a score."""
+    quantity: str
+    """The user's name for a score."""
+    composition: list[str]
+    """The labels, in words."""
+    label_range: tuple[float, float]
+    cases: Cases | None
     subset: str = ""
     """The rows that were used, in words, if not all."""
 
     @property
     def title(self) -> str:
         return f"{self.name} ({self.subset})" if self.subset else self.name
+
+    @property
+    def size(self) -> str:
+        subjects, labels = counted(self.subjects, "subject"), ", ".join(self.composition)
+        if self.cases:
+            subjects += f", in {counted(self.cases.count, 'case')}"
+        return f"{counted(self.recordings, 'recording')} of {subjects} ({labels})"
 
 
 class MethodSettings(CardSection):
@@ -62,42 +95,16 @@ class MethodSettings(CardSection):
     parameters: dict[str, JsonValue]
 
 
-class Estimate(CardSection):
-    """A score by subject, with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        return f"{self.value:.2f} ({self.low:.2f} to {self.high:.2f})"
-
-
-class Validation(CardSection):
-    """How the entry did on subjects that it was not fitted on."""
-
-    design: DesignName
-    description: str
-    repeats: int
-    scores: dict[str, Estimate]
-    beats_chance: bool | None
-    picked_among: int | None
-    """How many entries it led, if it was the leader. Its scores then include the luck of being picked."""
-    corrected_auc: float | None
-    """The leader's AUC without that luck."""
-    failed: dict[str, str]
-    """The entries that could not be compared with it, and why."""
-
-
 class ModelCard(CardSection):
     entry: str
-    feature_sets: list[str] = []
+    feature_sets: list[str] = Field(default_factory=list)
     steps: list[MethodSettings]
     model: MethodSettings
     chosen: dict[str, JsonValue]
     """What a search, or `auto`, chose in the final fit."""
     seed: int
-    threshold: float
+    threshold: float | None
+    """Only two classes have one."""
     data: TrainingData
     features: Annotated[list[Feature], Field(min_length=1)]
     accepts_missing: bool
@@ -110,6 +117,41 @@ class ModelCard(CardSection):
     warnings: list[str]
     versions: dict[str, str]
     notice: str = NOTICE
+
+    @model_validator(mode="after")
+    def _fits_its_target(self) -> Self:
+        if self.data.target not in TARGETS or len(self.data.classes) == 1:
+            raise ValueError("it names an unknown target, or only one class")
+        self.target.check(np.zeros(1, int))
+        if self.target.has_threshold == (self.threshold is None):
+            raise ValueError("its threshold does not suit its target")
+        return self
+
+    @cached_property
+    def target(self) -> Target:
+        return TARGETS[self.data.target](tuple(self.data.classes), self.data.quantity)
+
+    @cached_property
+    def meanings(self) -> dict[str, str]:
+        """For each metric that is shown beside a prediction, the words that follow its value."""
+        return self.target.tested_by("cases" if self.data.cases else "subjects")
+
+    @property
+    def tested(self) -> dict[str, Estimate]:
+        """The figures that are shown beside a prediction."""
+        scores = self.validation.scores
+        return {name: scores[name] for name in self.meanings if name in scores}
+
+    @property
+    def decimals(self) -> int:
+        """How many show a prediction to about a thousandth of the labels' range."""
+        low, high = self.data.label_range
+        return int(np.clip(3 - np.floor(np.log10(high - low)), 0, 15)) if high > low else 3
+
+    @property
+    def input_in_words(self) -> str:
+        forms = {"table": f"a table of {counted(len(self.names), 'feature')}", "audio": "audio"}
+        return ", or ".join(forms[form] for form in self.takes)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -162,31 +204,21 @@ class ModelCard(CardSection):
         return (low - margin > X) | (high + margin < X) | shrunk
 
     def cautions(self) -> list[str]:
-        """What whoever reads a prediction should know about the scores."""
-        tested, lines = self.validation, []
-        if tested.beats_chance is False:
-            lines.append("In testing, this model could not be told from chance.")
-        if tested.picked_among:
-            fair = "" if tested.corrected_auc is None else f": its AUC corrects to {tested.corrected_auc:.2f}"
-            lines.append(
-                f"It was picked among {tested.picked_among} settings, which flatters its scores{fair}."
-            )
-        return lines
+        """What whoever reads a prediction should know about the tests."""
+        return self.validation.cautions(self.target)
 
     def summary(self) -> str:
         """The card in a few lines."""
-        data, tested = self.data, self.validation
-        size = f"{counted(data.subjects, 'subject')} ({Binary(tuple(data.classes)).count(data.patients, 1)})"
-        forms = {"table": f"a table of {counted(len(self.names), 'feature')}", "audio": "audio"}
         lines = [
-            f"{self.entry}, trained on {data.title}: {counted(data.recordings, 'recording')} of {size}.",
-            f"It takes {', or '.join(forms[form] for form in self.takes)}.",
-            f"Threshold {self.threshold:.3g}. Tested by subject ({tested.description}), with 95% intervals:",
+            f"{self.entry}, trained on {self.data.title}: {self.data.size}.",
+            f"It takes {self.input_in_words}.",
+            *([f"It predicts for each case: {self.data.cases}."] if self.data.cases else []),
+            ("" if self.threshold is None else f"Threshold {self.threshold:.3g}. ")
+            + f"Tested by subject ({self.validation.description}), with 95% intervals:",
         ]
-        shown = {"auc": "AUC", "sensitivity": "Sensitivity", "specificity": "Specificity"}
-        lines += [
-            f"  {title:12}{tested.scores[name]}" for name, title in shown.items() if name in tested.scores
-        ]
+        titles = {name: capital(metric_name(name)) for name in self.tested}
+        width = max(map(len, titles.values()), default=0)
+        lines += [f"  {titles[name]:{width}} {estimate}" for name, estimate in self.tested.items()]
         lines += self.cautions() + [f"Warning from {warning}" for warning in self.warnings]
         if self.contains_training_rows is not False:
             verb = "contains" if self.contains_training_rows else "may contain"

@@ -1,6 +1,6 @@
 """From a fitted pipeline to a bundle's parts. Each estimator's traits give its stored form."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, get_args
 
 import numpy as np
@@ -14,23 +14,25 @@ from pdbench.methods.registry import Kind
 from pdbench.methods.traits import traits_of
 from pdbench.parts.plugin import Plugin
 
-TOLERANCE = 1e-5  # XGBoost adds up its trees in float32
+TOLERANCE = 1e-5
+"""As a share of the largest label. XGBoost adds up its trees in float32."""
 _FIX = (
     "A bundle holds no pickle: use a built-in method, give yours a stored form in its traits, or register one "
     "whose fitted attributes are arrays."
 )
 
 
-def convert(pipeline: Pipeline, checks: Iterable[Dataset], names: Mapping[type, str]) -> StoredPipeline:
+def convert(pipeline: Pipeline, checks: Sequence[Dataset], names: Mapping[type, str]) -> StoredPipeline:
     """The pipeline's stored form, once that has predicted the same on each of `checks`.
 
     `names` holds the registered name of each class that has one.
     """
     stored = _stored(pipeline, names)
+    tolerance = TOLERANCE * (max(np.abs(data.y).max() for data in checks) or 1)
     for data in checks:
         expected = pipeline.prediction(data)
         try:
-            same = np.abs(stored.pipeline.prediction(data) - expected).max() <= TOLERANCE
+            same = np.abs(stored.pipeline.prediction(data) - expected).max() <= tolerance
         except (ValueError, TypeError, LookupError, AttributeError):
             same = False
         if not same:

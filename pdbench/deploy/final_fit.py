@@ -49,7 +49,7 @@ class _FinalTask(Task):
 
     def outcome(self, pipeline: Pipeline, test: Dataset, fold: Fold) -> Fitted | InputError:
         made_up = _made_up(test, pipeline.inputs == "recordings")
-        probe = made_up.dataset(test.features)
+        probe = made_up.dataset(test.features, test.target)
         try:
             stored = convert(pipeline, [test.take(fold.test), probe], self.names)
         except InputError as error:
@@ -60,7 +60,7 @@ class _FinalTask(Task):
             Probe(
                 X=made_up.X,
                 plots=None if made_up.plots is None else list(made_up.plots),
-                probability=pipeline.prediction(probe),
+                prediction=pipeline.prediction(probe),
             ),
             pipeline.threshold,
             plain(pipeline.choice.values) if pipeline.choice else {},

@@ -3,6 +3,7 @@
 import os
 import warnings
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +23,12 @@ from pdbench.deploy.prediction import Prediction
 from pdbench.deploy.stored import StoredPipeline
 from pdbench.errors import InputError
 from pdbench.output.writing import check_writable, write_file
-from pdbench.parts.fields import Matrix, Part, Pictures, Vector
+from pdbench.parts.fields import Columns, Matrix, Part, Pictures
 from pdbench.parts.network import Network, quiet_keras
 from pdbench.runtime.paths import expanded
 
-PROBE_TOLERANCE = 1e-3  # another backend or processor rounds otherwise
+PROBE_TOLERANCE = 1e-3
+"""As a share of the largest label. Another backend or processor rounds otherwise."""
 
 
 class Probe(Part):
@@ -34,7 +36,7 @@ class Probe(Part):
 
     X: Matrix
     plots: list[Pictures] | None
-    probability: Vector
+    prediction: Columns
 
 
 class Bundle(Part):
@@ -63,20 +65,22 @@ class Model:
         source : str, Path, DataFrame, Dataset or bytes
             A table, a recording (a file or its bytes), or a folder of recordings.
         **settings
-            How to read a table, as for `pdbench.load`: `subject`, `sheet`, `decimal` and so on.
+            How to read a table, as for `pdbench.load`: `subject`, `case`, `sheet`, `decimal` and so on.
 
         Returns
         -------
         Prediction
-            Its `table` has a row for each recording, and its `subjects` a row for each subject.
+            Its `table` has a row for each recording, and its `subjects` a row for each subject. A model
+            that was trained on cases gives `cases` instead of `subjects`.
         """
         with about(source if isinstance(source, str | os.PathLike) else "the input"):
             return self.score(self._read(source, settings))
 
     def score(self, rows: ModelInput) -> Prediction:
         """Score rows that have been read and checked."""
+        rows = replace(rows, by_case=rows.by_case or bool(self.card.data.cases) or rows.cases is not None)
         try:
-            return Prediction(self.card, rows, self._probability(rows))
+            return Prediction(self.card, rows, self._prediction(rows))
         except ValueError as error:
             raise InputError(
                 f"the model cannot score it: {error} Check the values and their units."
@@ -113,19 +117,20 @@ class Model:
             return tables.from_dataset(source, self.card)
         return recordings.read(source, self.card)
 
-    def _probability(self, rows: ModelInput) -> np.ndarray:
-        with np.errstate(all="ignore"):  # an overflow ends as a probability that the pipeline refuses
-            return self._bundle.pipeline.pipeline.prediction(rows.dataset(self.card.names))
+    def _prediction(self, rows: ModelInput) -> np.ndarray:
+        with np.errstate(all="ignore"):  # an overflow ends as a value that the pipeline refuses
+            return self._bundle.pipeline.pipeline.prediction(rows.dataset(self.card.names, self.card.target))
 
     def _check_probe(self) -> None:
         """It also compiles a network, so that no later prediction waits or logs."""
         probe = self._bundle.probe
-        if probe.X.shape != (len(probe.probability), len(self.card.features)) or not probe.X.size:
+        if probe.X.shape != (len(probe.prediction), len(self.card.features)) or not probe.X.size:
             raise ValueError("the card's features are not the model's")
         networks = any(isinstance(part, Network) for part in self._bundle.pipeline.parts())
         with quiet_keras() if networks else nullcontext(), warnings.catch_warnings(action="ignore"):
-            probability = self._probability(ModelInput(probe.X, np.zeros(len(probe.X), int), probe.plots))
-        if not np.abs(probability - probe.probability).max() <= PROBE_TOLERANCE:
+            now = self._prediction(ModelInput(probe.X, np.zeros(len(probe.X), int), probe.plots))
+        tolerance = PROBE_TOLERANCE * max(map(abs, self.card.data.label_range))
+        if now.shape != probe.prediction.shape or not np.abs(now - probe.prediction).max() <= tolerance:
             raise ValueError("it does not predict as it did when it was trained")
 
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from pdbench.data import Dataset
 from pdbench.data.limits import LARGEST_VALUE
 from pdbench.deploy.card import ModelCard
 from pdbench.errors import InputError
+from pdbench.targets import Target
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,13 +27,36 @@ class ModelInput:
     notes: Sequence[str] = ()
     skipped: dict[str, str] = field(default_factory=dict)
     """The files of a folder that could not be measured, and why."""
+    cases: np.ndarray | None = None
+    """Which of its subject's cases each recording belongs to."""
+    by_case: bool = False
+    """Whether a subject may have several labels, so that only a case's recordings may be combined."""
 
-    def dataset(self, features: tuple[str, ...]) -> Dataset:
-        """As a pipeline takes them. Without subjects, each row is a different person."""
+    @property
+    def unit(self) -> str:
+        return "case" if self.by_case else "subject"
+
+    @cached_property
+    def groups(self) -> np.ndarray | None:
+        """For each recording, its subject or case, numbered as they first appear. None if each is scored alone."""
+        if self.subjects is None:
+            return None
+        if not self.by_case:
+            return pd.factorize(self.subjects)[0]
+        return (
+            None
+            if self.cases is None
+            else pd.MultiIndex.from_arrays([self.subjects, self.cases]).factorize()[0]
+        )
+
+    def dataset(self, features: tuple[str, ...], target: Target) -> Dataset:
+        """As a pipeline takes them. Each group stands as a subject, since a pipeline may combine its recordings."""
         count = len(self.X)
-        subjects = np.arange(count) if self.subjects is None else self.subjects
+        groups = np.arange(count) if self.groups is None else self.groups
         plots = None if self.plots is None else np.fromiter(self.plots, dtype=object)
-        return Dataset("input", self.X, np.zeros(count, int), subjects, features, recordings=plots)
+        return Dataset(
+            "input", self.X, np.zeros(count, int), groups, features, recordings=plots, target=target
+        )
 
 
 def check_values(X: np.ndarray, card: ModelCard, place: Callable[[int, int], str]) -> None:

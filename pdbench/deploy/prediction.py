@@ -1,4 +1,4 @@
-"""A model's answer: per recording, per subject, and what to bear in mind about it."""
+"""A model's answer: per recording, per subject or case, and what to bear in mind about it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,24 +9,27 @@ import pandas as pd
 
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput
-from pdbench.errors import counted, listed
+from pdbench.deploy.notes import notes_on
+from pdbench.errors import listed
 from pdbench.output.formats import format_results
-from pdbench.output.sheet import Column, Sheet, number
+from pdbench.output.sheet import Column, Sheet, capital, metric_name, number
 from pdbench.output.terminal import sheets_as_text, show_sheets
 from pdbench.stats import subject_means
+
+Record = dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Prediction:
-    """`table` has a row per recording, and `subjects` a row per subject. Neither is a diagnosis."""
+    """`table` has a row per recording, and `subjects` or `cases` a row per subject or case. None is a diagnosis."""
 
     card: ModelCard
     rows: ModelInput
-    probability: np.ndarray
-    """Per recording."""
+    values: np.ndarray
+    """Per recording: the positive class's probability, a row with each class's, or a score."""
 
     def __len__(self) -> int:
-        return len(self.probability)
+        return len(self.values)
 
     def __getitem__(self, column: str) -> pd.Series:
         return self.table[column]
@@ -34,86 +37,64 @@ class Prediction:
     def __repr__(self) -> str:
         return sheets_as_text(self._sheets())
 
-    @cached_property
-    def records(self) -> list[dict[str, Any]]:
-        """The rows of `table` as plain data, with `outside_range` as a list."""
-        rows, names = self.rows, self.card.names
-        columns: dict[str, Any] = {"row": range(len(self)), "file": rows.files, "subject": rows.subjects}
-        columns["probability"] = judged = self.probability.tolist()
-        if rows.subjects is not None:
-            means = {record["subject"]: record["probability"] for record in self.subject_records}
-            columns["subject_probability"] = judged = [means[subject] for subject in rows.subjects]
-        columns["above_threshold"] = [value > self.card.threshold for value in judged]
-        outside: list[list[str]] = [[] for _ in judged]
-        for row, feature in np.argwhere(self.card.far_outside(rows.X)).tolist():
-            outside[row].append(names[feature])
-        columns["outside_range"] = outside
-        if self.card.accepts_missing:
-            columns["imputed"] = np.isnan(rows.X).sum(axis=1).tolist()
-        given = {name: values for name, values in columns.items() if values is not None}
-        return [dict(zip(given, cells, strict=True)) for cells in zip(*given.values(), strict=True)]
+    @property
+    def probability(self) -> np.ndarray:
+        """`values`, as they are called for classes."""
+        return self.values
 
     @cached_property
-    def subject_records(self) -> list[dict[str, Any]]:
+    def records(self) -> list[Record]:
+        """The rows of `table` as plain data, with `outside_range` as a list."""
+        rows, card, judged = self.rows, self.card, self.values
+        columns: Record = {
+            "row": range(len(self)),
+            "file": rows.files,
+            "subject": rows.subjects,
+            "case": rows.cases,
+        }
+        columns |= self._outputs(self.values)
+        if rows.groups is not None:
+            judged = self._means[rows.groups]
+            columns |= {f"{rows.unit}_{name}": means for name, means in self._outputs(judged).items()}
+        columns |= card.target.calls(judged, card.threshold)
+        outside: list[list[str]] = [[] for _ in judged]
+        for row, feature in np.argwhere(card.far_outside(rows.X)).tolist():
+            outside[row].append(card.names[feature])
+        columns["outside_range"] = outside
+        if card.accepts_missing:
+            columns["imputed"] = np.isnan(rows.X).sum(axis=1).tolist()
+        return _records(columns)
+
+    @property
+    def subject_records(self) -> list[Record]:
         """The rows of `subjects` as plain data, in order of first appearance."""
-        if self.rows.subjects is None:
-            return []
-        index, ids = pd.factorize(self.rows.subjects)
-        means = [float(f"{mean:.12g}") for mean in subject_means(index, self.probability)]
-        counts = np.bincount(index).tolist()
-        return [
-            {
-                "subject": subject,
-                "recordings": count,
-                "probability": mean,
-                "above_threshold": mean > self.card.threshold,
-            }
-            for subject, count, mean in zip(ids, counts, means, strict=True)
-        ]
+        return [] if self.rows.by_case else self._group_records
+
+    @property
+    def case_records(self) -> list[Record]:
+        """The rows of `cases` as plain data, in order of first appearance."""
+        return self._group_records if self.rows.by_case else []
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        """`above_threshold` is about the subject where there is one. `outside_range` names features."""
+        """The threshold or class is that of the subject or case, where there is one. `outside_range` names features."""
         table = pd.DataFrame(self.records)
         return table.assign(outside_range=["; ".join(names) for names in table["outside_range"]])
 
     @cached_property
     def subjects(self) -> pd.DataFrame:
-        """Each subject's mean probability. It is empty if the input named no subjects."""
-        return pd.DataFrame(
-            self.subject_records, columns=["subject", "recordings", "probability", "above_threshold"]
-        )
+        """Each subject's mean. It is empty if the input named no subjects, or if the model predicts for cases."""
+        return pd.DataFrame(self.subject_records, columns=["subject", *self._group_columns])
+
+    @cached_property
+    def cases(self) -> pd.DataFrame:
+        """Each case's mean. It is empty if the input named no cases."""
+        return pd.DataFrame(self.case_records, columns=["subject", "case", *self._group_columns])
 
     @cached_property
     def notes(self) -> list[str]:
-        """Why these predictions may be less sure than the card's scores."""
-        rows, card = self.rows, self.card
-        notes = [*rows.notes, *(f"Skipped {name}: {cause}" for name, cause in rows.skipped.items())]
-        far = card.far_outside(rows.X)
-        if count := int(far.any(axis=1).sum()):
-            which = (
-                "This recording is"
-                if len(self) == 1
-                else f"{count:,} of {len(self):,} recordings {'is' if count == 1 else 'are'}"
-            )
-            notes.append(
-                f"{which} far outside the training range, in {listed(np.array(card.names)[far.any(axis=0)], 4)}. "
-                "The model's score means little there: check the units, or how the voice was recorded."
-            )
-        if card.reads == "features" and (missing := int(np.isnan(rows.X).sum())):
-            notes.append(f"Filled in from the training data: {counted(missing, 'missing value')}.")
-        lone = sum(record["recordings"] == 1 for record in self.subject_records)
-        if card.data.recordings_per_subject > 1 and (lone or rows.subjects is None):
-            who = (
-                f"{counted(lone, 'subject has', 'subjects have')} only one"
-                if lone
-                else "each is scored alone"
-            )
-            notes.append(
-                f"The model was tested on about {card.data.recordings_per_subject:.0f} recordings per subject, and "
-                f"here {who}, so it may be wrong more often than its tested scores suggest."
-            )
-        return notes + card.cautions()
+        """Why these predictions may be less sure than the card's scores, and then the card's own cautions."""
+        return notes_on(self.card, self.rows, self.values) + self.card.cautions()
 
     def print(self) -> None:
         show_sheets(self._sheets())
@@ -122,27 +103,67 @@ class Prediction:
         """`table` as csv or json, or the tables and notes as markdown or latex."""
         return format_results(self.table, self._sheets, kind)
 
+    def _outputs(self, values: np.ndarray) -> dict[str, list[float]]:
+        return {name: column.tolist() for name, column in self.card.target.as_columns(values).items()}
+
+    @cached_property
+    def _means(self) -> np.ndarray:
+        means = subject_means(np.asarray(self.rows.groups), self.values.T).T
+        return np.reshape([float(f"{mean:.12g}") for mean in means.ravel()], means.shape)
+
+    @property
+    def _calls(self) -> list[str]:
+        return list(self.card.target.calls(self.values[:1], self.card.threshold))
+
+    @property
+    def _group_columns(self) -> list[str]:
+        return ["recordings", *self.card.target.output_columns, *self._calls]
+
+    @cached_property
+    def _group_records(self) -> list[Record]:
+        rows = self.rows
+        if rows.groups is None:
+            return []
+        _, first, counts = np.unique(rows.groups, return_index=True, return_counts=True)
+        ids = {"subject": rows.subjects, "case": rows.cases}
+        columns: Record = {name: values[first] for name, values in ids.items() if values is not None}
+        columns |= {"recordings": counts.tolist()} | self._outputs(self._means)
+        return _records(columns | self.card.target.calls(self._means, self.card.threshold))
+
     def _sheets(self) -> list[Sheet]:
-        card, scores, named = self.card, self.card.validation.scores, self.rows.subjects is not None
-        first = [name for name in ("file" if self.rows.files else "row", "subject") if name in self.table]
-        columns = _columns(self.table, first, judged=not named)
+        card, rows = self.card, self.rows
+        ids = [name for name in ("subject", "case") if name in self.table]
+        columns = self._columns(
+            self.table, ["file" if rows.files else "row", *ids], judged=rows.groups is None
+        )
         if any(far := [listed(record["outside_range"], 2) for record in self.records]):
             columns.append(Column("Far outside the training range", far, numeric=False))
-        tested = ", ".join(
-            f"{name} {scores[name]}" for name in ("sensitivity", "specificity") if name in scores
-        )
-        legend = [f"The threshold is {card.threshold:.3g}. Tested by subject, with 95% intervals: {tested}."]
+        tested = ", ".join(f"{metric_name(name)} {estimate}" for name, estimate in card.tested.items())
+        threshold = "" if card.threshold is None else f"The threshold is {card.threshold:.3g}. "
+        legend = [card.target.meaning(), f"{threshold}Tested by subject, with 95% intervals: {tested}."]
         title = f"{card.entry}, trained on {card.data.title}"
-        if not named:
+        if rows.groups is None:
             return [Sheet(title, columns=columns, legend=legend, notes=self.notes)]
-        by_subject = _columns(self.subjects, ["subject", "recordings"], judged=True)
-        return [Sheet(title, columns=columns), Sheet("By subject", "", by_subject, legend, self.notes)]
+        grouped = self._columns(pd.DataFrame(self._group_records), [*ids, "recordings"], judged=True)
+        return [Sheet(title, columns=columns), Sheet(f"By {rows.unit}", "", grouped, legend, self.notes)]
+
+    def _columns(self, table: pd.DataFrame, first: list[str], judged: bool) -> list[Column]:
+        columns = [
+            Column(name.capitalize(), list(map(str, table[name])), name == "recordings") for name in first
+        ]
+        for name in self.card.target.output_columns:
+            cells = [number(value, f"z.{self.card.decimals}f") for value in table[name]]
+            columns.append(Column(capital(name.replace("_", " ", 1)), cells))
+        for name in self._calls if judged else ():
+            if table[name].dtype == bool:
+                sides = ["above" if above else "not above" for above in table[name]]
+                columns.append(Column("Threshold", sides, numeric=False))
+            else:
+                columns.append(Column(capital(name.replace("_", " ")), list(table[name]), numeric=False))
+        return columns
 
 
-def _columns(table: pd.DataFrame, first: list[str], judged: bool) -> list[Column]:
-    columns = [Column(name.capitalize(), list(map(str, table[name])), name == "recordings") for name in first]
-    columns.append(Column("Probability", [number(value, ".3f") for value in table["probability"]]))
-    if judged:
-        sides = ["above" if above else "not above" for above in table["above_threshold"]]
-        columns.append(Column("Threshold", sides, numeric=False))
-    return columns
+def _records(columns: Record) -> list[Record]:
+    """The rows of those columns that are not None."""
+    given = {name: values for name, values in columns.items() if values is not None}
+    return [dict(zip(given, cells, strict=True)) for cells in zip(*given.values(), strict=True)]

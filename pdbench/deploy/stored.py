@@ -13,6 +13,7 @@ from pdbench.parts.models import Constant, Kernel, Linear, Neighbours, Trees
 from pdbench.parts.network import Network
 from pdbench.parts.plugin import Plugin
 from pdbench.parts.steps import Fill, Project, Rescale, Select, Standardize
+from pdbench.targets.platt import Intercept
 
 Step = Fill | Rescale | Standardize | Select | Project | Network | Plugin
 
@@ -24,7 +25,7 @@ class Blend(Part):
     members: list[list["StoredPipeline"]]
     weights: Vector
     slope: float
-    intercept: float
+    intercept: Intercept
 
 
 Scorer = Constant | Linear | Kernel | Neighbours | Trees | Network | Plugin | Blend
@@ -34,9 +35,9 @@ class StoredPipeline(Part):
     inputs: Literal["features", "summaries", "recordings"]
     steps: list[Annotated[Step, Field(discriminator="kind")]]
     model: Annotated[Scorer, Field(discriminator="kind")]
-    calibration: tuple[float, float] | None
+    calibration: tuple[float, Intercept] | None
     most_recordings: Annotated[int, Field(ge=1)] | None = None
-    """How many of a subject's recordings a summary may combine; None for all."""
+    """How many of a case's recordings a summary may combine; None for all."""
 
     def parts(self) -> Iterator[Part]:
         """Every step and model, an ensemble's too."""

@@ -8,8 +8,11 @@ import pandas as pd
 
 from pdbench.data import Dataset, Source, extracted
 from pdbench.data.assembly import match_features
+from pdbench.data.cases import case_names, read_cases
 from pdbench.data.cells import Notation, looks_numeric, text, texts
 from pdbench.data.loading import request
+from pdbench.data.roles import Part
+from pdbench.data.source import ColumnPattern, column_of
 from pdbench.data.subjects import read_subjects
 from pdbench.data.table import Table
 from pdbench.deploy.card import ModelCard
@@ -21,35 +24,42 @@ SUBJECT = "subject"
 
 def read(given: Any, card: ModelCard, settings: Mapping[str, Any]) -> ModelInput:
     """A file, a DataFrame or a public table. `settings` are those of `pdbench.load`; no label is needed."""
+    return from_table(*opened(given, card, settings), card)
+
+
+def opened(given: Any, card: ModelCard, settings: Mapping[str, Any]) -> tuple[Table, Source]:
+    """The table as it is read for this model, and the settings that name its subjects."""
     missing = Source.checked({"missing": settings.get("missing")}).missing
-    settings = {**settings, "missing": (*card.data.missing, *missing)}
+    settings = {"case": _trained_case(card), **settings, "missing": (*card.data.missing, *missing)}
     asked = request(given, settings)
     refuse_where(settings)
     if asked.source.subject is not None:
-        return from_table(asked.read(), asked.source, card)
+        return asked.read(), asked.source
     # The reader must know the subject's column to keep 007 apart from 7, so each guess is a reading.
     for subject in _likely_subjects(card):
         source = (asked := request(given, {**settings, "subject": subject})).source
         table = asked.read()
         if table.match(str(source.subject_column)):
-            return from_table(table, source, card)
+            return table, source
         if not table.match(SUBJECT):
             break
-    return from_table(table, Source(subject="none"), card)
+    return table, Source(subject="none", case=source.case)
 
 
 def refuse_where(settings: Mapping[str, Any]) -> None:
     """A prediction is given for each row, in order. The training data's `where` and `join` never apply."""
-    if settings.get("where"):
+    for name in filter(settings.get, ("where", "exclude")):
         raise InputError(
-            "`where` chooses rows to train or test on, and a model scores every row. Leave it out."
+            f"`{name}` chooses rows to train or test on, and a model scores every row. Leave it out."
         )
 
 
 def from_table(table: Table, source: Source, card: ModelCard) -> ModelInput:
-    """The card's features by name, and the subjects. Other columns are passed over."""
+    """The card's features by name, and the subjects and cases. Other columns are passed over."""
     if source.subject is None:
-        known = (Source.checked({"subject": subject}) for subject in _likely_subjects(card))
+        known = (
+            Source.checked({"subject": subject, "case": source.case}) for subject in _likely_subjects(card)
+        )
         source = next((guess for guess in known if table.match(str(guess.subject_column))), source)
     subjects = None
     if source.subject_column is not None:
@@ -61,7 +71,10 @@ def from_table(table: Table, source: Source, card: ModelCard) -> ModelInput:
         _check_lengths(extracted.lengths_in(table), card, table.row_numbers)
     files = table.match(extracted.FILE) if extraction else None
     names = texts(table.frame[files]).tolist() if files else None
-    return ModelInput(_features(table, card), subjects, table.recordings, names, table.notes)
+    X, cases = _features(table, card), _cases(table, source, card, subjects)
+    return ModelInput(
+        X, subjects, table.recordings, names, table.notes, cases=cases, by_case=bool(source.case)
+    )
 
 
 def from_dataset(data: Dataset, card: ModelCard) -> ModelInput:
@@ -69,7 +82,32 @@ def from_dataset(data: Dataset, card: ModelCard) -> ModelInput:
     _check_measured(data.extraction, data.recordings, card)
     _check_lengths(extracted.lengths_of(data), card, lambda row: f"a take of {data.subjects[row]!r}")
     table = Table(pd.DataFrame(data.X, columns=data.features), Notation(missing=tuple(card.data.missing)))
-    return ModelInput(_features(table, card), data.subjects, data.recordings)
+    cases = data.cases
+    if cases is None and data.source.case:  # each subject has one case, and that is known
+        cases = np.full(len(data.y), "1", dtype=object)
+    return ModelInput(_features(table, card), data.subjects, data.recordings, cases=cases)
+
+
+def _trained_case(card: ModelCard) -> tuple[str | ColumnPattern, ...]:
+    return Source.checked({"case": card.data.cases.setting if card.data.cases else ()}).case
+
+
+def _cases(table: Table, source: Source, card: ModelCard, subjects: np.ndarray | None) -> np.ndarray | None:
+    """From the columns that the settings name, or else those of training if the table has them all."""
+    trained = _trained_case(card)
+    if source.is_case_per_row or not (wanted := source.case or trained):
+        return None
+    columns = [str(column_of(part)) for part in wanted]
+    if wanted == trained and (subjects is None or not all(map(table.match, columns))):
+        return None
+    if subjects is None:
+        raise InputError("a case belongs to a subject. Choose the column that names the person too.")
+    parts = [
+        Part(table.find(column, "case"), getattr(part, "pattern", None))
+        for column, part in zip(columns, wanted, strict=True)
+    ]
+    cases = read_cases(table, parts, source, subjects)
+    return case_names(table, parts) if cases is None else cases
 
 
 def _likely_subjects(card: ModelCard) -> list[Any]:

@@ -4,9 +4,11 @@ import numpy as np
 
 from pdbench.audio import length
 from pdbench.data import Dataset, extracted
-from pdbench.deploy.card import Feature, MethodSettings, ModelCard, TrainingData, Validation
+from pdbench.data.source import column_of
+from pdbench.deploy.card import Cases, Feature, MethodSettings, ModelCard, TrainingData
 from pdbench.deploy.final_fit import Fitted, fit_on_all
 from pdbench.deploy.model import Bundle, Model
+from pdbench.deploy.tested import Validation
 from pdbench.deploy.validation import validation
 from pdbench.errors import TrainingError, counted
 from pdbench.evaluation.choice import best_of, candidates_named, narrowed
@@ -65,7 +67,7 @@ def _card(study: Study, entry: Entry, record: EntryRecord, final: Fitted, scores
         model=model,
         chosen=final.chosen,
         seed=study.recipe.seed,
-        threshold=final.threshold,
+        threshold=final.threshold if data.target.has_threshold else None,
         data=_training_data(study.data),
         features=[Feature(name=name, low=low, high=high) for name, low, high in ranges],
         # Summaries always impute, but only for the spread that a lone recording lacks.
@@ -81,12 +83,12 @@ def _card(study: Study, entry: Entry, record: EntryRecord, final: Fitted, scores
 
 
 def _training_data(data: Dataset) -> TrainingData:
-    source = data.source
+    source, target, cohort = data.source, data.target, data.cohort
     return TrainingData(
         name=data.name,
         fingerprint=data.fingerprint,
         subjects=len(data.subject_ids),
-        patients=int(data.cohort.label.sum()),
+        patients=int(cohort.label.sum()) if target.has_threshold else None,
         recordings=len(data.y),
         recordings_per_subject=float(np.median(np.bincount(data.subject_index))),
         credit={
@@ -97,7 +99,22 @@ def _training_data(data: Dataset) -> TrainingData:
         subject_column=source.subject_column,
         subject_pattern=source.subject_pattern,
         missing=list(source.missing),
-        classes=list(data.target.classes),
+        target=target.name,
+        classes=list(target.classes),
+        quantity=target.quantity,
+        composition=target.composition(cohort),
+        label_range=(cohort.label.min(), cohort.label.max()),
+        cases=_cases(data) if data.cases is not None or source.case else None,
         subset=data.subset,
         least_voiced_seconds=length.least_for_model(*extracted.lengths_of(data).T),
+    )
+
+
+def _cases(data: Dataset) -> Cases:
+    parts = () if data.source.is_case_per_row else data.source.case
+    return Cases(
+        count=len(data.cohort.label),
+        columns=[str(column_of(part)) for part in parts],
+        patterns=[getattr(part, "pattern", None) for part in parts],
+        recordings_per_case=float(np.median(np.bincount(data.cohort.case))),
     )

@@ -1,11 +1,12 @@
 """The card's scores: the entry's own from the results, and a correction if it was picked for them."""
 
-from typing import cast
+from collections.abc import Mapping
+from typing import Any, cast
 
+import numpy as np
 import pandas as pd
 
-from pdbench import stats
-from pdbench.deploy.card import DesignName, Estimate, Validation
+from pdbench.deploy.tested import DesignName, Estimate, Validation, Within
 from pdbench.ranking.table import Ranking
 from pdbench.stats.panel import Panel
 from pdbench.stats.winner import corrected_auc
@@ -19,21 +20,38 @@ def validation(entry: str, trained: Ranking, stored: list[Ranking]) -> Validatio
     """
     led, record = _led(entry, trained, stored), trained.record
     row = (led.scores.loc[led.voice[0]] if led else trained.scores.loc[entry]).to_dict()
-    ends = {name: [row[name], row[f"{name}_low"], row[f"{name}_high"]] for name in stats.METRICS}
     return Validation(
         design=cast(DesignName, trained.design.name),
         description=record.plan.description
         + ("" if trained.design.cross_validated else f", on {trained.dataset}"),
         repeats=row["repeats"],
-        scores={
-            name: Estimate(value=value, low=low, high=high)
-            for name, (value, low, high) in ends.items()
-            if not pd.isna([value, low, high]).any()
-        },
-        beats_chance=None if pd.isna(row["beats_chance"]) else row["beats_chance"],
+        scores={name: score for name in trained.target.scoring.metrics if (score := _estimate(row, name))},
+        beats_chance=_mark(row, "beats_chance"),
+        beats_constant=_mark(row, "beats_constant"),
+        within=_within(row),
         picked_among=len(led.voice) + len(led.others) if led else None,
         corrected_auc=_corrected(led) if led and led.labels_differ else None,
         failed=trained.failed,
+    )
+
+
+def _estimate(row: Mapping[Any, Any], metric: str) -> Estimate | None:
+    value, low, high = ends = [row[metric], row[f"{metric}_low"], row[f"{metric}_high"]]
+    return Estimate(value=value, low=low, high=high) if np.isfinite(ends).all() else None
+
+
+def _mark(row: Mapping[Any, Any], test: str) -> bool | None:
+    return None if pd.isna(row[test]) else bool(row[test])
+
+
+def _within(row: Mapping[Any, Any]) -> Within | None:
+    if not (concordance := _estimate(row, "within")):
+        return None
+    return Within(
+        concordance=concordance,
+        subjects=row["within_subjects"],
+        beats_chance=bool(_mark(row, "within_beats_chance")),
+        tracks=bool(_mark(row, "tracks")),
     )
 
 

@@ -8,12 +8,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from scipy.io import wavfile
 
 import pdbench
 from tests.audio.voices import clipped, speech
+from tests.cohorts import cohort, frame
+from tests.deploy import studies
+from tests.deploy.bundles import trained
 from tests.deploy.services import TOKEN, serving
 from tests.deploy.voices import vowel, wav
 
@@ -66,7 +70,12 @@ def phone(tmp_path):
             page = context.new_page()
             page.on("pageerror", lambda error: faults.append(str(error)))
             page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-            page.on("request", lambda request: request.url.startswith(url) or faults.append(request.url))
+            page.on(
+                "request",
+                lambda request: (
+                    request.url.removeprefix("blob:").startswith(url) or faults.append(request.url)
+                ),
+            )
             page.goto(url)
             yield page
             context.close()
@@ -79,6 +88,22 @@ def look(page, name):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
     if folder := os.environ.get("PDBENCH_SCREENSHOTS"):
         page.screenshot(path=Path(folder, f"{name}.png"))
+
+
+def upload(page, name, content):
+    page.set_input_files("#file", {"name": name, "mimeType": "application/octet-stream", "buffer": content})
+
+
+def saved(page, button):
+    with page.expect_download() as download:
+        page.tap(button)
+    return Path(download.value.path()).read_bytes()
+
+
+@pytest.fixture(scope="module")
+def table_service(forest):
+    with serving(forest, "--jobs", "1") as service:
+        yield service
 
 
 def test_record_send_and_see_the_result(phone, audio_service, listener):
@@ -160,12 +185,140 @@ def test_plain_http_with_a_token_still_takes_uploads(phone, listener):
         page.set_input_files("#file", {"name": "b.wav", "mimeType": "audio/wav", "buffer": b"junk"})
         expect(page.get_by_role("alert")).to_contain_text("Broken")
         expect(page.locator("#result")).to_be_hidden()
+        page.tap("#forget")
+        expect(page.locator("#unlock")).to_be_visible()
+        expect(page.locator("#uploader")).to_be_hidden()
+        assert page.evaluate("localStorage.length") == 0
 
 
-def test_a_table_and_its_text_stays_text(phone, forest, newcomers):
+def test_a_stalled_upload_can_be_cancelled_and_the_take_is_kept(phone, audio_service, listener):
+    with phone(audio_service.url, vowel(12, 48_000, pitch=150)) as page:
+        page.tap("#record")
+        expect(page.locator("#record")).to_have_text("4", timeout=10_000)
+        page.tap("#cancel")
+        expect(page.locator("#record")).to_have_text("Record")
+        expect(page.locator("#kept")).to_be_hidden()
+
+        held = []
+        page.route("**/predict/audio", lambda route: held.append(route))
+        page.tap("#record")
+        expect(page.locator("#progress")).to_contain_text("Scoring your recording", timeout=20_000)
+        look(page, "stalled")
+        page.tap("#cancel")
+        expect(page.locator("#record")).to_be_enabled()
+        take = saved(page, "#save-take")
+
+        page.route("**/predict/audio", lambda route: route.abort())
+        page.tap("#again")
+        expect(page.get_by_role("alert")).to_contain_text("could not be reached")
+        look(page, "failed")
+        page.unroute_all()
+        page.tap("#again")
+        expect(page.locator("#result-title")).to_contain_text("Result for your recording of", timeout=20_000)
+        assert page.inner_text("#score") == f"{pdbench.load_model(listener).predict(take).probability[0]:.2f}"
+
+
+def test_a_service_that_never_answers_is_given_up(phone, table_service):
+    with phone(table_service.url) as page:
+        expect(page.locator("#uploader")).to_be_visible()
+        page.clock.install()
+        page.route("**/predict/table", lambda route: None)
+        upload(page, "new.csv", b"a\n1\n")
+        expect(page.locator("#cancel")).to_be_visible()
+        page.clock.fast_forward(101_000)
+        expect(page.get_by_role("alert")).to_contain_text("did not answer")
+        expect(page.locator("#again")).to_be_visible()
+
+
+def test_every_row_is_named_and_saved_and_the_sheet_and_subject_can_be_chosen(phone, table_service, forest):
+    rows = frame(cohort(subjects=100, seed=2)).rename(columns={"patient": "who"})
+    names = ["@x", 'Zoë; "a", b', *(f"take {number}" for number in range(298))]
+    rows.insert(0, "take", names)
+    with pd.ExcelWriter(book := io.BytesIO()) as writer:
+        pd.DataFrame({"about": ["a study"]}).to_excel(writer, sheet_name="Notes", index=False)
+        rows.to_excel(writer, sheet_name="Data", index=False)
+    expected = pdbench.load_model(forest).predict(rows, subject="who")
+    with phone(table_service.url) as page:
+        upload(page, "study.xlsx", book.getvalue())
+        expect(page.get_by_role("alert")).to_have_text("It has several sheets: 'Notes', 'Data'.")
+        look(page, "sheets")
+        page.get_by_label("Sheet").select_option("Data")
+        expect(page.locator("tbody td:first-child")).to_have_text(names)
+        expect(page.locator("#count")).to_have_text(
+            "300 recordings, each scored alone. Scroll the table to see all of it."
+        )
+        expect(page.locator("#result-title")).to_have_text("Result for study.xlsx")
+        expect(page.locator("#meaning")).to_contain_text("not the chance of having a disease")
+        look(page, "rows")
+        page.get_by_label("names the person").select_option("who")
+        expect(page.locator("#count")).to_contain_text(
+            "100 subjects, from 300 recordings, by the column “who”"
+        )
+        kept = pd.read_csv(io.BytesIO(saved(page, "#save")))
+    assert list(kept["name"]) == ["'@x", *names[1:]]
+    columns = ["row", "subject", "probability", "subject_probability", "above_threshold"]
+    pd.testing.assert_frame_equal(kept[columns], expected.table[columns])
+    assert kept["notice"].str.contains("not a diagnosis").all()
+
+
+def test_messages_name_nothing_that_a_phone_lacks(phone, table_service):
+    with phone(table_service.url) as page:
+        for name, content, message in [
+            (
+                "note.txt",
+                b"hello",
+                "This is one line of text, and a table has a line of column names with rows below it.",
+            ),
+            ("old.csv", "é,b\n1,2\n".encode("cp1252"), "It is not plain utf-8 text. Save it as CSV UTF-8."),
+            ("a.wav", wav(vowel()), "This is a recording, not a table. This model scores only tables."),
+            ("a.aac", b"\xff\xf1`@\0", "This is a recording, not a table. This model scores only tables."),
+            (
+                "big.csv",
+                bytes(9 * 2**20),
+                "The file is larger than the 8 MB that the service takes. Split the table.",
+            ),
+        ]:
+            upload(page, name, content)
+            expect(page.locator("#kept-name")).to_have_text(f"There is no result for {name}.")
+            expect(page.get_by_role("alert")).to_have_text(message)
+            expect(page.locator("#again")).to_be_hidden()
+
+
+def test_no_better_than_chance_is_said_beside_the_score(phone, newcomers, tmp_path):
+    trained(cohort(signal=0), "logistic", output=tmp_path / "model")
+    with serving(tmp_path / "model", "--jobs", "1") as service, phone(service.url) as page:
+        upload(page, "one.csv", newcomers[:1].to_csv(index=False).encode())
+        expect(page.locator("#result-title")).to_have_text("Result for s000 in one.csv")
+        expect(page.get_by_text("could not be told from chance").first).to_be_in_viewport(ratio=1)
+        expect(page.locator("#score")).to_be_in_viewport(ratio=1)
+        look(page, "chance")
+
+
+@pytest.mark.parametrize("target", ["multiclass", "continuous"])
+def test_other_targets_and_cases(phone, target, tmp_path):
+    rows = studies.table(target, visits=3, signal=0)
+    model = trained(studies.dataset(target, rows, case="visit"), "knn", output=tmp_path / "model")
+    expected = model.predict(rows).cases
+    last = expected.iloc[:, -1]
+    shown = list(last) if target == "multiclass" else [f"{value:.0f}" for value in last]
+    with serving(tmp_path / "model", "--jobs", "1") as service, phone(service.url) as page:
+        upload(page, "all.csv", rows.to_csv().encode())
+        expect(page.locator("tbody td:first-child")).to_have_text(
+            list(expected["subject"] + ", " + expected["case"])
+        )
+        expect(page.locator("tbody td:nth-child(2)")).to_have_text(shown)
+        look(page, f"{target}-table")
+        upload(page, "one.csv", rows[:2].to_csv().encode())
+        expect(page.locator("#score")).to_have_text(shown[0])
+        expect(page.locator("#cautions li")).to_have_text(model.card.cautions())
+        expect(page.locator("#score")).to_be_in_viewport()
+        look(page, target)
+
+
+def test_a_table_and_its_text_stays_text(phone, table_service, newcomers):
     markup = "<img src=x onerror=alert(1)>"
     table = newcomers.replace({"s000": markup}).to_csv().encode()
-    with serving(forest, "--jobs", "1") as service, phone(service.url) as page:
+    with phone(table_service.url) as page:
         expect(page.locator("#upload-hint")).to_contain_text("cannot score a recording")
         expect(page.locator("#recorder")).to_be_hidden()
         page.set_input_files("#file", {"name": "new.csv", "mimeType": "text/csv", "buffer": table})

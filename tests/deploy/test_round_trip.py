@@ -23,15 +23,19 @@ from pdbench.fitting.fit import fit
 from pdbench.fitting.splits import derived_seed
 from pdbench.fitting.training_fold import TrainingFold
 from pdbench.methods import registry
+from pdbench.methods.counterparts import method_for
+from pdbench.methods.traits import traits_of
 from pdbench.recipe.study import study
+from pdbench.targets import TARGETS
 from tests.cohorts import cohort, frame
+from tests.deploy import studies
 from tests.deploy.bundles import trained
 from tests.registered import METHODS, ON_TABLES, is_network, small
 
 DATA, NEW = cohort(subjects=16), cohort(subjects=10, seed=5)
 LOAD = """
 import json, sys, pdbench
-print(json.dumps([pdbench.load_model(path).predict(sys.argv[1]).probability.tolist() for path in sys.argv[2:]]))
+print(json.dumps([pdbench.load_model(path).predict(sys.argv[1]).values.tolist() for path in sys.argv[2:]]))
 """
 
 
@@ -59,22 +63,38 @@ def in_new_process(source, paths, home):
     return json.loads(done.stdout)
 
 
+def loaded(target, **options):
+    settings = studies.dataset(target, studies.table(target, **options))
+    return pdbench.load(settings.pop("path"), **settings)
+
+
+@pytest.mark.parametrize("target", TARGETS)
 @pytest.mark.parametrize("networks", [False, pytest.param(True, marks=pytest.mark.slow)])
-def test_every_step_and_model_predicts_alike_in_a_new_process(networks, tmp_path):
-    frame(NEW).rename(columns={"patient": "subject"}).to_csv(tmp_path / "new.csv", index=False)
-    expected = {}
-    for method in (method for method in ON_TABLES if is_network(method) == networks):
-        own = {method.name: small(method)}
-        model, steps = (own, []) if method.kind == "model" else ("logistic", [own])
-        path = tmp_path / f"{method.name}.pdbench"
-        before = trained(DATA, model, steps, path).predict(NEW).probability
-        np.testing.assert_allclose(
-            before, fitted(model, steps).prediction(NEW), atol=1e-5, err_msg=method.name
-        )
+def test_every_step_and_model_predicts_alike_in_a_new_process(networks, target, tmp_path):
+    data, new, expected = loaded(target), loaded(target, seed=5), {}
+    studies.table(target, seed=5).to_csv(tmp_path / "new.csv", index=False)
+    for registered in (method for method in ON_TABLES if is_network(method) == networks):
+        method = method_for(registered.kind, registered.name, data.target)
+        if target not in (traits_of(method.build()).targets or TARGETS):
+            continue
+        own = {registered.name: small(method)}
+        model, steps = (own, []) if method.kind == "model" else (data.target.linear_model, [own])
+        path = tmp_path / f"{registered.name}.pdbench"
+        before = trained(data, model, steps, path).predict(new).values
+        theirs = fitted(model, steps, data).prediction(new)
+        np.testing.assert_allclose(before, theirs, atol=1e-5, rtol=1e-5, err_msg=method.name)
         expected[path] = before
-    loaded = in_new_process(tmp_path / "new.csv", expected, tmp_path / "home")
-    for (path, before), after in zip(expected.items(), loaded, strict=True):
-        np.testing.assert_allclose(after, before, atol=1e-7, err_msg=path.name)
+    assert expected
+    reloaded = in_new_process(tmp_path / "new.csv", expected, tmp_path / "home")
+    for (path, before), after in zip(expected.items(), reloaded, strict=True):
+        np.testing.assert_allclose(after, before, atol=1e-7, rtol=1e-6, err_msg=path.name)
+
+
+def test_calibrated_summaries_of_several_classes(tmp_path):
+    data, new = loaded("multiclass"), loaded("multiclass", seed=5)
+    pipeline = fitted("knn", ["standard"], data, summarize=True, calibrate=True)
+    assert pipeline.calibration
+    np.testing.assert_allclose(reopened(pipeline, tmp_path, data).prediction(new), pipeline.prediction(new))
 
 
 @pytest.mark.slow

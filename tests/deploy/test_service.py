@@ -124,6 +124,21 @@ def test_bad_audio_names_its_cause(audio_service, body, status, cause):
     assert (response.status_code, response.json()["detail"].partition(":")[0]) == (status, cause)
 
 
+@pytest.mark.parametrize(
+    ("detail", "plain"),
+    [
+        ("it is bad. Correct it, or set `decimal` or `thousands`.", "it is bad. Correct it."),
+        ("9 rows is over 8. Send less, or use pdbench predict.", "9 rows is over 8. Send less."),
+        ("it is audio. Send it to /predict/audio.", "it is audio."),
+        ("row 2, column 'a`b': it is missing. Fill it in.",) * 2,
+    ],
+)
+def test_a_plain_message_keeps_the_cause_and_drops_advice_for_programmers(detail, plain):
+    from pdbench.deploy.service.messages import Problem
+
+    assert Problem.of(detail).plain == plain
+
+
 def test_large_bodies_are_refused_before_they_are_read(service):
     with opened(service, "/predict/table", 10**12) as connection:
         assert connection.recv(100).startswith(b"HTTP/1.1 413")

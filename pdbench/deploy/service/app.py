@@ -13,10 +13,11 @@ from pdbench.deploy.model import Model
 from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.service import limits, messages, page, uploads
 from pdbench.deploy.service.gate import Gate
-from pdbench.deploy.service.messages import Answer, Described, Health, Problem, Question
+from pdbench.deploy.service.messages import Described, Health, Problem
+from pdbench.deploy.service.outline import TableError
+from pdbench.deploy.service.question import Question
 from pdbench.deploy.service.readers import Readers
 from pdbench.errors import InputError, unknown
-from pdbench.runtime.messages import printable
 from pdbench.version import __version__
 
 JSON_THREADS = 2
@@ -59,8 +60,7 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
         telemetry=_NO_TELEMETRY,
         exception_handlers={InputError: _refuse, RequestValidationError: _refuse},
     )
-    described = Described(**dict(card), takes_input=card.takes, remarks=card.cautions()).model_dump_json()
-    question = Question(card)
+    described, question, answer = messages.described(card), Question(card), messages.answer_model(card)
     json_threads, upload_threads = CapacityLimiter(JSON_THREADS), CapacityLimiter(jobs)
 
     async def scored(read: Callable[[], ModelInput], threads: CapacityLimiter) -> Response:
@@ -71,7 +71,7 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
         """A route that the model cannot serve says why, and is left out of the schema."""
         return app.post(
             path,
-            response_model=Answer,
+            response_model=answer,
             responses=_responses(*_REFUSALS),
             openapi_extra={"requestBody": {"required": True, "content": content}},
             include_in_schema=input_type in card.takes,
@@ -97,14 +97,16 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
     async def predict_table(
         request: Request,
         subject: Name = None,
+        case: Name = None,
         sheet: Name = None,
         encoding: Name = None,
         decimal: Literal[".", ","] | None = None,
         thousands: Literal[".", ",", " ", "'"] | None = None,
     ) -> Response:
-        """Score a CSV, Excel, Parquet, SPSS or Stata file, sent as the body. `subject` names a column."""
+        """Score a CSV, Excel, Parquet, SPSS or Stata file, sent as the body. `subject` and `case` name columns."""
         given = {
             "subject": subject,
+            "case": case,
             "sheet": sheet,
             "encoding": encoding,
             "decimal": decimal,
@@ -142,6 +144,6 @@ async def _refuse(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         detail = f"`{first['loc'][-1]}`: {first['msg']}."
-    return JSONResponse(
-        {"detail": printable(detail)}, 413 if isinstance(error, limits.TooLargeError) else 422
-    )
+    problem = Problem.of(detail, error.outline if isinstance(error, TableError) else None)
+    status = 413 if isinstance(error, limits.TooLargeError) else 422
+    return JSONResponse(problem.model_dump(exclude_none=True), status)

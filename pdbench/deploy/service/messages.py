@@ -1,168 +1,153 @@
-"""The JSON that the service takes and gives. What it takes depends on the model, and so does its schema."""
+"""The JSON that the service gives. Its columns depend on the model, and so does its schema."""
 
-import json
-from collections.abc import Sequence
-from typing import Annotated, Any
+import re
+from typing import Any, Self
 
 import numpy as np
-import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, create_model
 from pydantic_core import to_json
-from typing_extensions import TypedDict
 
-from pdbench.data.cells import Notation
-from pdbench.data.limits import LARGEST_VALUE
-from pdbench.deploy.card import Estimate, ModelCard
-from pdbench.deploy.model_input import ModelInput, check_values
+from pdbench.deploy.card import ModelCard
 from pdbench.deploy.prediction import Prediction
 from pdbench.deploy.service import limits
-from pdbench.errors import InputError, listed
-from pdbench.runtime.messages import NOTICE
+from pdbench.deploy.service.outline import Outline, UploadedTable
+from pdbench.deploy.tested import Estimate
+from pdbench.output.sheet import capital, metric_name
+from pdbench.runtime.messages import NOTICE, printable
 
-_LONGEST_NUMBER = -1.2345678901234567e-100
 NOT_A_DIAGNOSIS = f"This is not a diagnosis. {NOTICE}"
+_FOR_PROGRAMMERS = re.compile(r"`|curl |pdbench (?:predict|extract|train)|/predict|\bpip ")
 
 
 class Problem(BaseModel):
     detail: str
     """The cause, and the fix."""
+    plain: str | None = None
+    """The same, without advice about settings, commands or routes."""
+    table: Outline | None = None
+
+    @classmethod
+    def of(cls, detail: str, table: Outline | None = None) -> Self:
+        detail = printable(detail)
+        cause, *fixes = re.split(r"(?<=\.) (?=[A-Z`]|curl|pdbench)", detail)
+        plain = " ".join(filter(None, [cause, *map(_without_advice, fixes)]))
+        return cls(detail=detail, plain=plain, table=table)
+
+
+def _without_advice(sentence: str) -> str:
+    """The sentence, up to the first alternative that only a programmer could follow."""
+    if not (advice := _FOR_PROGRAMMERS.search(sentence)):
+        return sentence
+    before = sentence[: advice.start()].rpartition(", or ")[0]
+    return before and f"{before}."
 
 
 class Health(BaseModel):
     status: str
 
 
+class Metric(BaseModel):
+    name: str
+    title: str
+    meaning: str
+
+
 class Described(ModelCard):
-    """The model card."""
+    """The model card, with what a page needs to show its predictions."""
 
     takes_input: list[str]
     remarks: list[str]
+    trained_on: str
+    outputs: list[str]
+    """The columns of a prediction."""
+    output_decimals: int
+    metrics: list[Metric]
+    most_bytes: dict[str, int]
+    """For each kind of upload."""
 
 
-class RowResult(BaseModel):
-    row: int
-    """The recording's place in the input, from 0."""
-    file: str | None = None
-    subject: str | None = None
-    probability: float
-    subject_probability: float | None = None
-    above_threshold: bool
-    """Of the subject's probability, where there is a subject."""
-    outside_range: list[str]
-    """The features that lie far outside their training range."""
-    imputed: int | None = None
+def described(card: ModelCard) -> str:
+    return Described(
+        **dict(card),
+        takes_input=card.takes,
+        remarks=card.cautions(),
+        trained_on=f"{card.data.title}: {card.data.size}",
+        outputs=list(card.target.output_columns),
+        output_decimals=card.decimals,
+        metrics=[
+            Metric(name=name, title=capital(metric_name(name)), meaning=card.meanings[name])
+            for name in card.tested
+        ],
+        most_bytes={"table": limits.TABLE_BYTES, "audio": limits.AUDIO_BYTES},
+    ).model_dump_json()
 
 
-class SubjectResult(BaseModel):
-    subject: str
-    recordings: int
-    probability: float
-    above_threshold: bool
-
-
-class Answer(BaseModel):
+class _Answer(BaseModel):
     entry: str
-    threshold: float
-    rows: list[RowResult]
-    subjects: list[SubjectResult]
+    threshold: float | None = None
+    """Only for two classes."""
+    rows: list[Any]
+    subjects: list[Any]
+    cases: list[Any]
+    table: Outline | None = None
+    meaning: str
     tested: dict[str, Estimate]
-    """AUC, sensitivity and specificity on unseen subjects."""
+    """The main figures on unseen subjects."""
     notes: list[str]
+    cautions: list[str]
+    """Those of the notes that are about the model's tests. Show them beside the prediction."""
     notice: str
 
 
+def answer_model(card: ModelCard) -> type[BaseModel]:
+    """The schema of this model's answers."""
+    target = card.target
+    outputs = dict.fromkeys(target.output_columns, float)
+    example = np.zeros((1, len(outputs)) if len(outputs) > 1 else 1)
+    calls = {name: type(values[0]) for name, values in target.calls(example, card.threshold).items()}
+    means = {f"{unit}_{name}": float for unit in ("subject", "case") for name in outputs}
+    row = _record(
+        "RowResult",
+        {"row": int, **outputs, **calls, "outside_range": list[str]},
+        {"name": str, "file": str, "subject": str, "case": str, **means, "imputed": int},
+    )
+    group = {"recordings": int, **outputs, **calls}
+    subject = _record("SubjectResult", {"subject": str, **group}, {})
+    case = _record("CaseResult", {"subject": str, "case": str, **group}, {})
+    lists: dict[str, Any] = {"rows": list[row], "subjects": list[subject], "cases": list[case]}  # type: ignore[valid-type]
+    return create_model("Answer", __base__=_Answer, **lists)
+
+
+def _record(title: str, required: dict[str, Any], optional: dict[str, Any]) -> type[BaseModel]:
+    """A column's name may hold a class's name, which is any text, so it is the alias of a numbered field."""
+    fields: dict[str, Any] = {
+        f"column{position}": (kind, Field(... if name in required else None, alias=name, title=name))
+        for position, (name, kind) in enumerate((required | optional).items())
+    }
+    return create_model(title, **fields)
+
+
 def answer(prediction: Prediction) -> bytes:
-    """An `Answer` as JSON. Making a model of each row would take longer than reading and scoring it."""
-    card, scores = prediction.card, prediction.card.validation.scores
-    frame = Answer(
+    """An answer as JSON. Making a model of each row would take longer than reading and scoring it."""
+    card, rows, records, outline = prediction.card, prediction.rows, prediction.records, None
+    if isinstance(rows, UploadedTable):
+        outline = rows.outline
+        records = [
+            {"row": None, "name": name} | record for name, record in zip(rows.names, records, strict=True)
+        ]
+    frame = _Answer(
         entry=card.entry,
         threshold=card.threshold,
         rows=[],
         subjects=[],
-        tested={name: scores[name] for name in ("auc", "sensitivity", "specificity") if name in scores},
+        cases=[],
+        table=outline,
+        meaning=card.target.meaning(),
+        tested=card.tested,
         notes=prediction.notes,
+        cautions=card.cautions(),
         notice=NOT_A_DIAGNOSIS,
     ).model_dump(exclude_none=True)
-    return to_json(frame | {"rows": prediction.records, "subjects": prediction.subject_records})
-
-
-class Question:
-    """The body of `POST /predict`: `features`, as one recording's values by name, or a list of such."""
-
-    def __init__(self, card: ModelCard) -> None:
-        self.card, self._notation = card, Notation(missing=tuple(card.data.missing))
-        value: Any = Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE, allow_inf_nan=False)]
-        fields = dict.fromkeys(card.names, value | None if card.accepts_missing else value)
-        row: Any = TypedDict("Features", fields)  # type: ignore[misc]
-        # So that any body that the schema allows is also within the limit on bytes.
-        row_bytes = len(json.dumps(dict.fromkeys(card.names, _LONGEST_NUMBER))) + 2
-        most = max(1, min(limits.JSON_ROWS, limits.JSON_BYTES // row_bytes - 1))
-        rows = Annotated[list[row], Field(min_length=1, max_length=most)]
-        subject = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
-        self._rows = TypeAdapter[Any](rows)
-        self._subject = TypeAdapter[Any](subject)
-        row_schema = TypeAdapter(row).json_schema()
-        row_schema["examples"] = [
-            {feature.name: (feature.low + feature.high) / 2 for feature in card.features}
-        ]
-        self.features_schema = row_schema
-        reference = {"$ref": "#/components/schemas/Features"}
-        many = {"type": "array", "items": reference, "minItems": 1, "maxItems": most}
-        about = {"description": "If given, every row is a recording of this one person."}
-        self.schema = {
-            "type": "object",
-            "properties": {
-                "features": {"oneOf": [reference, many]},
-                "subject": self._subject.json_schema() | about,
-            },
-            "required": ["features"],
-            "additionalProperties": False,
-        }
-
-    def read(self, body: bytes) -> ModelInput:
-        self.card.require_table()
-        try:
-            given = _Envelope.model_validate_json(body)
-        except ValidationError as error:
-            raise InputError(f'{_cause(error, ())} Send {{"features": {{"NAME": VALUE, ...}}}}.') from None
-        rows = given.features if isinstance(given.features, list) else [given.features]
-        rows = _validated(self._rows, rows, "features")
-        X = np.array([[row[name] for name in self.card.names] for row in rows], dtype=float)
-        X = self._notation.read(pd.Series(X.ravel())).values.reshape(X.shape)
-        check_values(X, self.card, lambda row, column: f"row {row}, feature {self.card.names[column]!r}")
-        if "subject" not in given.model_fields_set:
-            return ModelInput(X)
-        return ModelInput(
-            X, np.full(len(X), _validated(self._subject, given.subject, "subject"), dtype=object)
-        )
-
-
-class _Envelope(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    features: Any
-    subject: Any = None
-
-
-def _validated(adapter: TypeAdapter[Any], value: Any, name: str) -> Any:
-    try:
-        return adapter.validate_python(value, strict=True)
-    except ValidationError as error:
-        raise InputError(_cause(error, [name])) from None
-
-
-def _cause(error: ValidationError, start: Sequence[str]) -> str:
-    """The first problem; or all the features that the first faulty row lacks."""
-    problems = error.errors(include_input=False, include_url=False, include_context=False)
-    *within, _ = place = problems[0]["loc"] or ("the body",)
-    absent = [
-        problem["loc"][-1]
-        for problem in problems
-        if problem["type"] == "missing" and list(problem["loc"][:-1]) == within
-    ]
-    if absent:
-        return f"{f'row {within[0]}' if within else 'the body'} lacks {listed(map(repr, absent), 30)}."
-    parts = [
-        f"row {key}" if isinstance(key, int) else key[:80] for key in (problems[0]["loc"] if start else place)
-    ]
-    return f"{', '.join([*start, *parts])}: {problems[0]['msg']}."
+    return to_json(
+        frame | {"rows": records, "subjects": prediction.subject_records, "cases": prediction.case_records}
+    )

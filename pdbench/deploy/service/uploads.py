@@ -12,9 +12,13 @@ from pdbench.deploy import recordings, tables
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.service import limits
+from pdbench.deploy.service.outline import Outline, TableError, UploadedTable, offered, row_names, sheets_in
 from pdbench.errors import InputError
 
-_AUDIO_STARTS = (b"RIFF", b"fLaC", b"OggS", b"\x1aE\xdf\xa3", b"ID3\x03", b"ID3\x04")
+# WAV, FLAC, Ogg, WebM, a tag, m4a, and a bare frame of AAC or MP3.
+_AUDIO_START = re.compile(
+    rb"RIFF|fLaC|OggS|\x1aE\xdf\xa3|ID3[\x02-\x04]|.{4}ftyp|\xff[\xe2\xe3\xf0-\xfb]", re.DOTALL
+)
 _XLS_START = b"\xd0\xcf\x11\xe0"
 # Before Stata 13, a file began with its version, its byte order and a 1.
 _STATISTICAL_STARTS = {
@@ -31,25 +35,43 @@ def audio(card: ModelCard, folder: Path, content: bytes) -> ModelInput:
         raise (limits.TooLargeError(error) if str(error).startswith("too long") else error) from None
 
 
-def table(card: ModelCard, folder: Path, content: bytes, settings: Mapping[str, str]) -> ModelInput:
+def table(card: ModelCard, folder: Path, content: bytes, settings: Mapping[str, str]) -> UploadedTable:
     """The table reader takes a path, so the table is in the service's private folder while it is read."""
     card.require_table()
-    if content.startswith(_AUDIO_STARTS) or content[4:8] == b"ftyp":
-        raise InputError("this is a recording, not a table. Send it to /predict/audio.")
+    if _AUDIO_START.match(content):
+        fix = "Send it to /predict/audio." if "audio" in card.takes else "This model scores only tables."
+        raise InputError(f"this is a recording, not a table. {fix}")
     if content and content.isascii() and content.decode().isprintable():
-        raise InputError("the table has no line breaks. curl -d removes them: use curl --data-binary @FILE.")
+        raise InputError(
+            "this is one line of text, and a table has a line of column names with rows below it. "
+            "curl -d removes line breaks: use curl --data-binary @FILE."
+        )
     with tempfile.TemporaryDirectory(dir=folder) as private:
         path = Path(private, f"upload{_checked_ending(content)}")
         path.write_bytes(content)
-        try:
-            rows = tables.read(path, card, settings)
-        except InputError as error:
-            raise InputError(str(error).replace(str(path.parent), "")) from None
+        rows = _read(path, card, settings)
     limits.check(len(rows.X), limits.TABLE_ROWS, "rows")
     # A workbook holds a repeated name once, and the answer would spell it out for every row.
-    names = [*(() if rows.subjects is None else rows.subjects), *(rows.files or ())]
+    names = [name for given in (rows.subjects, rows.cases, rows.files) if given is not None for name in given]
     limits.check(max(map(len, names), default=0), limits.NAME_CHARACTERS, "characters in a name")
     return rows
+
+
+def _read(path: Path, card: ModelCard, settings: Mapping[str, str]) -> UploadedTable:
+    outline = Outline(sheets=sheets_in(path))
+    try:
+        found, source = tables.opened(path, card, settings)
+        features = set(map(found.match, card.names))
+        outline.sheet = next((name for name in outline.sheets if name not in found.other_sheets), None)
+        outline.columns = offered([name for name in found.frame.columns if name not in features])
+        rows = tables.from_table(found, source, card)
+    except InputError as error:
+        refusal = TableError(str(error).replace(str(path.parent), ""))
+        refusal.outline = outline
+        raise refusal from None
+    outline.subject = source.subject_column and found.match(source.subject_column)
+    outline.named_by, names = row_names(found, outline.columns)
+    return UploadedTable(**vars(rows), outline=outline, names=names)
 
 
 def _checked_ending(content: bytes) -> str:

@@ -1,76 +1,91 @@
-import { obstacle, record } from "./recorder.js";
-import { part, showAnswer, showCard, showProblem } from "./view.js";
+// What the buttons do. A recording or a file stays on the page until another replaces it.
 
-const TOKEN = "pdbench-token";
-const TABLE = /\.(csv|tsv|txt|data|xlsx|xlsm|parquet|pq)$/i;
+import { obstacle, record } from "./recorder.js";
+import { showAnswer } from "./result.js";
+import { asCsv, save } from "./saving.js";
+import { ask, forgetToken, hasToken, Refusal, useToken } from "./service.js";
+import { part, showCard, showChoices, showProblem } from "./view.js";
+
+const TABLE = /\.(csv|tsv|txt|data|xlsx?|xlsm|parquet|pq|sav|dta)$/i;
 const HINTS = {
   "table,audio": "You can upload a recording of “aah”, or a table of voice measures.",
   audio: "You can upload a recording of “aah”.",
-  table: "This model was trained on a table of voice measures, so it cannot score a recording. Upload a table with the same columns, as CSV, xlsx or Parquet.",
+  table: "This model was trained on a table of voice measures, so it cannot score a recording. Upload a table with the same columns, as CSV, Excel, Parquet, SPSS or Stata.",
 };
 
-let token = "";
-let takes = [];
+let card = null;
+/** What is to be scored: its `kind`, `body`, `title`, whether it was `recorded` here, and the `chosen` settings. */
+let upload = null;
+let attempt = null;
 
-/** Runs `use(localStorage)`, which a browser's privacy settings may forbid. */
-function stored(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-}
-
-async function ask(path, body) {
-  let response;
-  try {
-    const headers = token ? { Authorization: `Bearer ${token}` } : {};
-    response = await fetch(path, { method: body ? "POST" : "GET", body, headers });
-  } catch {
-    throw new Error("The service could not be reached. Check the connection and try again.");
-  }
-  if (response.status === 401) {
-    part("unlock").hidden = false;
-    throw new Error(token ? "That token is not the right one." : "");
-  }
-  const answer = await response.json().catch(() => null);
-  if (!response.ok || !answer) throw new Error(answer?.detail ?? `The service answered ${response.status}. Try again.`);
-  return answer;
+function showFailure(error) {
+  part("unlock").hidden = !error.locked;
+  part("forget").hidden = !hasToken();
+  part("again").hidden = !error.retry || error.locked;
+  part("save-take").hidden = !upload?.recorded;
+  part("kept").hidden = !upload && part("again").hidden;
+  part("kept-name").textContent = upload ? `There is no result for ${upload.title}.${error.retry ? " It is still on this page." : ""}` : "";
+  if (card) showChoices(error.table, upload?.chosen ?? {}, card);
+  window.scrollTo(0, 0);
+  showProblem(error.message);
 }
 
 async function start() {
   try {
-    const card = await ask("model");
-    stored((storage) => token && storage.setItem(TOKEN, token));
-    takes = card.takes_input;
-    showCard(card);
-    part("upload-hint").textContent = HINTS[takes];
-    part("unlock").hidden = true;
-    part("uploader").hidden = false;
-    part("recorder").hidden = !takes.includes("audio") || Boolean(obstacle());
-    showProblem(takes.includes("audio") ? obstacle() : "");
+    card = await ask("model");
   } catch (error) {
-    showProblem(error.message);
+    showFailure(error);
+    return;
+  }
+  const listens = card.takes_input.includes("audio");
+  showCard(card);
+  part("upload-hint").textContent = HINTS[card.takes_input];
+  part("unlock").hidden = part("kept").hidden = true;
+  part("token").value = "";
+  part("forget").hidden = !hasToken();
+  part("uploader").hidden = false;
+  part("recorder").hidden = !listens || Boolean(obstacle());
+  showProblem(listens ? obstacle() : "");
+  if (upload) send();
+}
+
+/** Runs `work` with a signal that Cancel aborts. An earlier result goes at once. */
+async function whileBusy(progress, work) {
+  const buttons = [part("record"), part("choose")];
+  attempt = new AbortController();
+  buttons.forEach((button) => (button.disabled = true));
+  showProblem("");
+  for (const id of ["result", "kept", "choices"]) part(id).hidden = true;
+  part("progress").textContent = progress;
+  part("sending").hidden = false;
+  window.scrollTo(0, 0);
+  try {
+    return await work(attempt.signal);
+  } catch (error) {
+    part("sending").hidden = true;
+    showFailure(error);
+    return null;
+  } finally {
+    part("sending").hidden = true;
+    buttons.forEach((button) => (button.disabled = false));
   }
 }
 
-/** One recording or upload, from the tap on `button` to its result. An earlier result goes at once. */
-async function attempt(button, work) {
-  const label = button.textContent;
-  const buttons = [part("record"), part("choose")];
-  buttons.forEach((one) => (one.disabled = true));
-  showProblem("");
-  part("result").hidden = true;
-  try {
-    const [path, body] = await work();
-    button.textContent = "Scoring…";
-    showAnswer(await ask(path, body));
-  } catch (error) {
-    showProblem(error.message);
-  } finally {
-    button.textContent = label;
-    buttons.forEach((one) => (one.disabled = false));
-  }
+function send() {
+  const { kind, body, title, chosen } = upload;
+  return whileBusy(`Scoring ${title}…`, async (signal) => {
+    const most = card.most_bytes[kind];
+    if (body.size > most) {
+      const fix = kind === "table" ? "Split the table." : "Record a few seconds of “aah”.";
+      throw new Refusal(`The file is larger than the ${most / 2 ** 20} MB that the service takes. ${fix}`, { retry: false });
+    }
+    const query = String(new URLSearchParams(chosen));
+    const answer = await ask(`predict/${kind}${query && `?${query}`}`, { body, signal });
+    part("sending").hidden = true;
+    showChoices(answer.table, chosen, card);
+    showAnswer(answer, card, title);
+    part("save").onclick = () => save(asCsv(answer), `${body.name?.replace(/\.[^.]*$/, "") ?? "recording"}-scores.csv`);
+  });
 }
 
 function showLevel(level) {
@@ -78,37 +93,66 @@ function showLevel(level) {
   part("level").setAttribute("aria-valuenow", Math.round(100 * level));
 }
 
-async function listen() {
+async function listen(signal) {
   const [button, instruction] = [part("record"), part("instruction")];
-  const before = instruction.textContent;
+  const [label, before] = [button.textContent, instruction.textContent];
+  const show = (left, level) => {
+    if (signal.aborted) return;
+    if (!button.classList.contains("live")) instruction.textContent = "Say “aah” now, and hold it.";
+    button.classList.add("live");
+    button.textContent = Math.ceil(left);
+    showLevel(level);
+  };
+  // A question about the microphone may never be answered, and Cancel must work then too.
+  const cancelled = new Promise((resolve) => signal.addEventListener("abort", () => resolve(null)));
   try {
-    const recording = await record((left, level) => {
-      if (!button.classList.contains("live")) instruction.textContent = "Say “aah” now, and hold it.";
-      button.classList.add("live");
-      button.textContent = Math.ceil(left);
-      showLevel(level);
-    });
-    return ["predict/audio", recording];
+    return await Promise.race([cancelled, record(show, signal)]);
   } finally {
     button.classList.remove("live");
-    instruction.textContent = before;
+    [button.textContent, instruction.textContent] = [label, before];
     showLevel(0);
   }
 }
 
-part("record").onclick = () => attempt(part("record"), listen);
+function kindOf(file) {
+  const takes = card.takes_input;
+  if (takes.length === 1) return takes[0];
+  return TABLE.test(file.name) || file.type.startsWith("text/") ? "table" : "audio";
+}
+
+part("record").onclick = async () => {
+  upload = null;
+  const body = await whileBusy("Recording…", listen);
+  if (!body) return;
+  const time = new Date().toLocaleTimeString([], { hour: "2-digit", minute: "2-digit", second: "2-digit" });
+  upload = { kind: "audio", body, title: `your recording of ${time}`, recorded: true, chosen: {} };
+  send();
+};
 part("choose").onclick = () => part("file").click();
 part("file").onchange = ({ target }) => {
   const [file] = target.files;
   if (!file) return;
-  const table = TABLE.test(file.name) || (takes.includes("table") && !takes.includes("audio") && !file.type.startsWith("audio/"));
-  attempt(part("choose"), async () => [table ? "predict/table" : "predict/audio", file]).then(() => (target.value = ""));
+  upload = { kind: kindOf(file), body: file, title: file.name, chosen: {} };
+  target.value = "";
+  send();
 };
+part("choices").onchange = ({ target }) => {
+  // Another sheet has other columns.
+  const chosen = { ...(target.name === "sheet" ? {} : upload.chosen), [target.name]: target.value };
+  upload.chosen = Object.fromEntries(Object.entries(chosen).filter(([, value]) => value));
+  send();
+};
+part("cancel").onclick = () => attempt.abort();
+part("again").onclick = () => (upload ? send() : start());
+part("save-take").onclick = () => save(upload.body, "recording.wav");
 part("unlock").onsubmit = (event) => {
   event.preventDefault();
-  token = part("token").value.trim().replace(/[^ -~]/g, "?"); // a header holds only ASCII
+  useToken(part("token").value);
   start();
 };
+part("forget").onclick = () => {
+  forgetToken();
+  location.reload();
+};
 
-token = stored((storage) => storage.getItem(TOKEN)) ?? "";
 start();

@@ -21,7 +21,7 @@ export function obstacle() {
 }
 
 /** A WAV file of the next seconds. `show` is given the seconds left, and the level from 0 to 1. */
-export async function record(show) {
+export async function record(show, signal) {
   const context = new AudioContext(); // before any waiting: iOS allows it only within the tap
   let stream;
   try {
@@ -30,7 +30,7 @@ export async function record(show) {
     });
     await context.audioWorklet.addModule("worklet.js");
     await context.resume();
-    const samples = await capture(context, stream, show);
+    const samples = await capture(context, stream, show, signal);
     check(samples);
     return wav(samples, context.sampleRate);
   } catch (error) {
@@ -41,13 +41,15 @@ export async function record(show) {
   }
 }
 
-function capture(context, stream, show) {
+function capture(context, stream, show, signal) {
+  if (signal.aborted) throw new Error("");
   const samples = new Float32Array(SECONDS * context.sampleRate);
   const tap = new AudioWorkletNode(context, "tap");
   context.createMediaStreamSource(stream).connect(tap).connect(context.destination); // the tap puts out silence
   return new Promise((resolve, reject) => {
     const stalled = () => reject(new Error("The recording was interrupted. Keep this page open and try again."));
     const timer = setTimeout(stalled, SECONDS * 1000 + STALLED_MS);
+    signal.addEventListener("abort", () => reject(new Error("")));
     let filled = 0;
     let level = 0;
     tap.port.onmessage = ({ data }) => {

@@ -1,0 +1,48 @@
+"""How an input differs from the data on which a model was trained and tested."""
+
+import numpy as np
+
+from pdbench.deploy.card import ModelCard
+from pdbench.deploy.model_input import ModelInput
+from pdbench.errors import counted, joined, listed
+
+
+def notes_on(card: ModelCard, rows: ModelInput, prediction: np.ndarray) -> list[str]:
+    """Why these predictions may be less sure than the card's scores."""
+    notes = [*rows.notes, *(f"Skipped {name}: {cause}" for name, cause in rows.skipped.items())]
+    far = card.far_outside(rows.X)
+    if count := int(far.any(axis=1).sum()):
+        which = (
+            "This recording is"
+            if len(far) == 1
+            else f"{count:,} of {len(far):,} recordings {'is' if count == 1 else 'are'}"
+        )
+        notes.append(
+            f"{which} far outside the training range, in {listed(np.array(card.names)[far.any(axis=0)], 4)}. "
+            "The model's score means little there: check the units, or how the voice was recorded."
+        )
+    low, high = card.data.label_range
+    if count := int(((prediction < low) | (prediction > high)).sum()):
+        notes.append(
+            f"{counted(count, 'prediction lies', 'predictions lie')} outside the range of the training labels, "
+            f"{low:.4g} to {high:.4g}."
+        )
+    if card.reads == "features" and (missing := int(np.isnan(rows.X).sum())):
+        notes.append(f"Filled in from the training data: {counted(missing, 'missing value')}.")
+    return notes + _fewer_recordings(card, rows)
+
+
+def _fewer_recordings(card: ModelCard, rows: ModelInput) -> list[str]:
+    cases, unit = card.data.cases, rows.unit
+    usual = cases.recordings_per_case if cases else card.data.recordings_per_subject
+    lone = 0 if rows.groups is None else int((np.bincount(rows.groups) == 1).sum())
+    if usual <= 1 or not (lone or rows.groups is None):
+        return []
+    who = f"{counted(lone, f'{unit} has', f'{unit}s have')} only one" if lone else "each is scored alone"
+    note = (
+        f"The model was tested on about {usual:.0f} recordings per {'case' if cases else 'subject'}, and here {who}, "
+        "so it may be wrong more often than its tested scores suggest."
+    )
+    if cases and cases.columns and rows.groups is None and len(rows.X) > 1:
+        note += f" To combine a case's recordings, give their subject and {joined(cases.columns)}."
+    return [note]
