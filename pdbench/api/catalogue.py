@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from pdbench.data import Description, card, dataset_names, describe
+from pdbench.deploy.archive import is_bundle
 from pdbench.errors import InputError, unknown
 from pdbench.methods import registry
 from pdbench.methods.docstrings import parameter_docs
@@ -30,6 +31,10 @@ def lookup(name: str, /, **settings: Any) -> list[Description]:
     if name in recipe_files() or Path(name).suffix.lower() in (".yaml", ".yml"):
         path, _ = read(name)
         found.append(Description(f"recipe {path.stem}", {"": path.read_text(encoding="utf-8")}, {}, []))
+    if not found and (Path(name).suffix == ".pdbench" or is_bundle(Path(name))):
+        from pdbench.deploy.description import describe_model
+
+        found.append(describe_model(name))
     if not found and (name in dataset_names() or Path(name).suffix or Path(name).exists()):
         found.append(describe(name, **settings))
     if not found:
