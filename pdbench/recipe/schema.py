@@ -87,6 +87,7 @@ class PipelineSection(Section):
     steps: Components = []
     models: Components = []
     summarize: bool | None = None
+    with_covariates: bool | None = None
 
 
 class Claim(Section):
