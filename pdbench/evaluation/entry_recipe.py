@@ -17,6 +17,7 @@ from pdbench.fitting.identity import plain
 from pdbench.methods import registry
 from pdbench.recipe.study import Study
 from pdbench.stats import MAJORITY
+from pdbench.steps.covariates import AppendCovariates
 from pdbench.targets import TARGETS
 
 
@@ -38,14 +39,16 @@ def setting_recipe(study: Study) -> dict[str, Any]:
 
 def entry_recipe(entry: Entry, study: Study) -> dict[str, Any]:
     """A recipe of this entry alone. Any recipe gives the baselines."""
-    components = (Component.named("model", MAJORITY),) if entry.role == "covariates" else entry.components
+    components = _written(entry) or [Component.named("model", MAJORITY)]
     *steps, model = ({item.name: plain(item.given)} if item.given else item.name for item in components)
     written = setting_recipe(study) | {
         "features": list(entry.feature_sets) or None,
         "steps": steps,
         "models": [model],
     }
-    if entry.role == "candidate":
+    if entry.role == "combined":
+        written["with_covariates"] = True
+    if entry.role in ("candidate", "combined"):
         written |= study.recipe.model_dump(include={"threshold", "calibrate"})
     if entry.searches:
         written["tune"] = {"trials": entry.trials, "defaults": False} | (
@@ -58,7 +61,7 @@ def entry_recipe(entry: Entry, study: Study) -> dict[str, Any]:
 
 def why_not_runnable(entry: Entry, study: Study) -> str:
     """Why the entry's recipe would fail, or give another entry. Empty if it would not."""
-    for component in () if entry.role == "covariates" else entry.components:
+    for component in _written(entry):
         if _was_passed(component):
             return f"{component.name} was passed from Python as an estimator, and a recipe cannot hold code"
         if not _is_plain(dict(component.given or {})):
@@ -74,12 +77,20 @@ def why_not_runnable(entry: Entry, study: Study) -> str:
 
 def is_built_in(component: Component) -> bool:
     """Whether pdbench knows what the step or model does inside."""
+    if type(component.estimator) is AppendCovariates:
+        return True
     method = (registry.methods("step") | registry.methods("model")).get(component.name)
     return (
         bool(method and method.built_in)
         and not _was_passed(component)
         and _is_plain(dict(component.given or {}))
     )
+
+
+def _written(entry: Entry) -> list[Component]:
+    """The steps and the model that a recipe must name."""
+    components = () if entry.role == "covariates" else entry.components
+    return [component for component in components if type(component.estimator) is not AppendCovariates]
 
 
 def _was_passed(component: Component) -> bool:

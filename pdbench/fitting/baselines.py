@@ -1,12 +1,15 @@
 """The entries that every table has, to show what no voice at all achieves."""
 
-from sklearn.compose import ColumnTransformer
-from sklearn.preprocessing import OneHotEncoder
-
 from pdbench.data import Dataset
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
 from pdbench.stats import COVARIATES, MAJORITY, TIME
+from pdbench.steps.covariates import AppendCovariates
+
+
+def covariates_step() -> Component:
+    """The same terms serve the baseline and a combined entry, so that only the voice sets the two apart."""
+    return Component(COVARIATES, COVARIATES, AppendCovariates())
 
 
 def with_baselines(entries: list[Entry], data: Dataset) -> list[Entry]:
@@ -16,13 +19,8 @@ def with_baselines(entries: list[Entry], data: Dataset) -> list[Entry]:
         Entry(MAJORITY, (), Component.named("model", data.target.chance_model, data.target), role="chance")
     )
     if data.covariates.shape[1]:
-        text = [place for place, dtype in enumerate(data.covariates.dtypes) if dtype.kind != "f"]
-        categories = OneHotEncoder(handle_unknown="ignore", sparse_output=False, max_categories=32)
-        encoder = ColumnTransformer([("text", categories, text)], remainder="passthrough")
-        scaling = (Component.named("step", name) for name in ("impute", "standard"))
-        steps = (Component("one_hot", "one_hot", encoder), *scaling)
         model = Component.named("model", data.target.linear_model)
-        result.append(Entry(COVARIATES, steps, model, inputs="covariates", role="covariates"))
+        result.append(Entry(COVARIATES, (covariates_step(),), model, inputs="covariates", role="covariates"))
     if data.time and data.cohort.has_cases:
         steps, model = (
             (Component.named("step", "standard"),),

@@ -54,6 +54,10 @@ class Component:
     def uses_trainer(self) -> bool:
         return class_traits(self.estimator).uses_trainer
 
+    @property
+    def needs_covariates(self) -> bool:
+        return class_traits(self.estimator).needs_covariates
+
     @cached_property
     def cost(self) -> int:
         return max(traits.cost for _, traits in nested_traits(self.estimator))

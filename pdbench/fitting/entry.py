@@ -53,6 +53,10 @@ class Entry:
         return any(part.uses_trainer for part in self.components)
 
     @property
+    def needs_covariates(self) -> bool:
+        return any(step.needs_covariates for step in self.steps)
+
+    @property
     def cost(self) -> int:
         """A rough measure of one fit's time, where a classical fit is 1."""
         return max(component.cost for component in self.components)

@@ -1,12 +1,15 @@
 """A fitted entry."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pdbench.data import Dataset
-from pdbench.fitting.views import Inputs, per_recording, view
+from pdbench.fitting.views import Inputs, covariate_rows, per_recording, view
+from pdbench.methods.traits import class_traits
 from pdbench.targets.platt import Intercept
 
 
@@ -51,9 +54,26 @@ class Pipeline:
         """The rows as the model gets them, and their labels."""
         X, y = view(data, self.inputs, self.most_recordings)
         X = X.copy()
+        covariates = covariate_rows(data, self.inputs) if any(map(_needs_covariates, self.steps)) else None
         for step in self.steps:
-            X = step.transform(X)
+            X = transformed(step, X, covariates)
         return X, y
+
+    @property
+    def covariates(self) -> dict[str, tuple[str, ...] | None]:
+        """The covariates that a prediction needs. Text has the levels that were seen, and a number has None."""
+        needed: dict[str, tuple[str, ...] | None] = {}
+        for terms in self._covariate_terms():
+            levels = terms.levels and {*terms.levels, *(needed.get(terms.name) or ())} - {""}
+            needed[terms.name] = None if levels is None else tuple(sorted(levels))
+        return needed
+
+    def _covariate_terms(self) -> Iterator[Any]:
+        for step in filter(_needs_covariates, self.steps):
+            yield from getattr(step, "terms_", ())
+        for fits in self.model.members if getattr(self.model, "reads_datasets", False) else ():
+            for fitted in fits:
+                yield from fitted._covariate_terms()
 
     def _predict(self, data: Dataset) -> np.ndarray:
         X, _ = self.transformed(data)
@@ -80,6 +100,15 @@ class Pipeline:
             elif not _keeps_columns(step, len(kept)):
                 break
         return chosen
+
+
+def transformed(step: Any, X: Any, covariates: pd.DataFrame | None) -> Any:
+    """The rows after a fitted step."""
+    return step.transform(X, covariates=covariates) if _needs_covariates(step) else step.transform(X)
+
+
+def _needs_covariates(step: Any) -> bool:
+    return class_traits(step).needs_covariates
 
 
 def _keeps_columns(step: Any, count: int) -> bool:

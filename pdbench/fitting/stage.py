@@ -7,8 +7,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pdbench.fitting.component import Component
+from pdbench.fitting.pipeline import transformed
 from pdbench.methods.traits import class_traits
 
 
@@ -21,6 +23,8 @@ class Stage:
     seed: int
     validation: tuple[Any, np.ndarray] | None = None
     """The rows of held-out subjects: transformed, and never resampled."""
+    covariates: tuple[pd.DataFrame | None, pd.DataFrame | None] = (None, None)
+    """Those of the training rows and of the held-out rows, if a step needs them and no sampler came before."""
     steps: tuple[Any, ...] = ()
     seconds: float = 0.0
     warnings: tuple[str, ...] = ()
@@ -63,14 +67,19 @@ def _advance(estimator: Any, stage: Stage, fitted: bool, last: bool) -> Stage:
         return result
     if hasattr(estimator, "fit_resample"):
         X, y = estimator.fit_resample(X, y)
-        return replace(result, X=X, y=y, steps=stage.steps)
+        return replace(result, X=X, y=y, steps=stage.steps, covariates=(None, None))
     X = estimator.transform(X) if fitted else estimator.fit_transform(X, y, **extras)
-    validation = stage.validation and (estimator.transform(stage.validation[0].copy()), stage.validation[1])
+    validation = stage.validation and (
+        transformed(estimator, stage.validation[0].copy(), stage.covariates[1]),
+        stage.validation[1],
+    )
     return replace(result, X=X, validation=validation)
 
 
 def _extras(estimator: Any, stage: Stage) -> dict[str, Any]:
     """What an estimator asks for beside its training rows."""
+    if class_traits(estimator).needs_covariates:
+        return {"covariates": stage.covariates[0]}
     if stage.validation and class_traits(estimator).needs_validation:
         return {"validation_data": tuple(array.copy() for array in stage.validation)}
     if hasattr(estimator, "preparation_ignores"):

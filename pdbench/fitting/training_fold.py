@@ -12,7 +12,7 @@ from pdbench.fitting import splits
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Pipeline
 from pdbench.fitting.stage import Stage, advance
-from pdbench.fitting.views import view
+from pdbench.fitting.views import covariate_rows, view
 from pdbench.methods.traits import class_traits
 
 SHARED_BYTES = 2**28  # of transformed rows, kept per training fold for the entries that come later
@@ -53,10 +53,13 @@ class TrainingFold:
 
     def start(self, entry: Entry, hold_out: bool) -> Stage:
         rows = partial(view, inputs=entry.inputs, most_recordings=entry.most_recordings)
+        covariates = (
+            partial(covariate_rows, inputs=entry.inputs) if entry.needs_covariates else lambda _: None
+        )
         if not hold_out:
-            return Stage(*rows(self.data), self.seed)
-        held_out = self.inner_masks[0]
-        return Stage(*rows(self.data.take(~held_out)), self.seed, rows(self.data.take(held_out)))
+            return Stage(*rows(self.data), self.seed, covariates=(covariates(self.data), None))
+        rest, held_out = self.data.take(~self.inner_masks[0]), self.data.take(self.inner_masks[0])
+        return Stage(*rows(rest), self.seed, rows(held_out), (covariates(rest), covariates(held_out)))
 
     def keep(self, key: tuple[Any, ...], stage: Stage) -> None:
         self.stages[key] = stage
@@ -91,7 +94,7 @@ def fit_plainly(entry: Entry, trainings: Sequence[TrainingFold]) -> list[Pipelin
 
 def apply_steps(entry: Entry, trainings: Sequence[TrainingFold], hold_out: bool = False) -> list[Stage]:
     """Each training fold after the entry's steps."""
-    key: tuple[Any, ...] = (entry.inputs, entry.most_recordings, hold_out)
+    key: tuple[Any, ...] = (entry.inputs, entry.most_recordings, hold_out, entry.needs_covariates)
     stages = _shared(trainings, key, lambda: [training.start(entry, hold_out) for training in trainings])
     for step in entry.steps:
         key = (*key, step.identity.digest)

@@ -16,9 +16,20 @@ def view(data: Dataset, inputs: Inputs, most_recordings: int | None) -> tuple[An
     """The rows and their labels: a row per recording, or with summaries, per case."""
     if inputs == "time":
         return _own_time(data), data.y
+    if inputs == "covariates":  # which a step then adds
+        return np.empty((len(data.y), 0)), data.y
     if inputs == "summaries":
         return summaries(_limited(data, most_recordings)), data.cohort.label
     return data.X if inputs == "features" else getattr(data, inputs), data.y
+
+
+def covariate_rows(data: Dataset, inputs: Inputs) -> pd.DataFrame | None:
+    """The covariates of the rows of `view`, indexed by subject. None if there are none."""
+    if not data.covariates.shape[1]:
+        return None
+    if inputs == "summaries":
+        return data.cohort.with_covariates(data.covariates).covariates.set_axis(data.cohort.case_subject)
+    return data.covariates.set_axis(data.subject_index)
 
 
 def per_recording(values: np.ndarray, data: Dataset, inputs: Inputs) -> np.ndarray:

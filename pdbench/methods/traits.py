@@ -77,6 +77,9 @@ class Traits:
         gets is refused before any fit.
     needs_validation : bool, default=False
         Whether `fit` takes `validation_data=(X, y)`: held-out subjects, transformed and not resampled.
+    needs_covariates : bool, default=False
+        Whether a step's `fit_transform` and `transform` take `covariates`: a DataFrame with the rows of X, whose
+        index numbers their subjects. Such a step cannot follow a sampler.
     inputs : {"features", "recordings"}, default="features"
         Whether a model reads a table, or the recurrence plots of each recording.
     uses_trainer : bool, default=False
@@ -106,6 +109,7 @@ class Traits:
     features_out: Literal["same", "fewer"] | int | None = None
     features_parameter: str = ""
     needs_validation: bool = False
+    needs_covariates: bool = False
     inputs: Literal["features", "recordings"] = "features"
     uses_trainer: bool = False
     tunes_itself: bool = False
@@ -179,7 +183,8 @@ def _merged(estimator: Any, library_classes: Mapping[str, Declaration]) -> Trait
     for cls in reversed(type(estimator).__mro__):
         if (declared := _declared(estimator, cls, library_classes)) is not _NONE:
             values |= {name: value for name, value in vars(declared).items() if value != _DEFAULTS[name]}
-    # A plain attribute is a short way to declare this trait.
-    if getattr(estimator, "needs_validation", False):
-        values["needs_validation"] = True
+    # A plain attribute is a short way to declare these traits.
+    values |= {
+        name: True for name in ("needs_validation", "needs_covariates") if getattr(estimator, name, False)
+    }
     return Traits(**values)

@@ -33,6 +33,10 @@ def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str,
         {"models": ["auto"]},
         {"steps": ["standard", "ros"], "models": classical},
     ]
+    if data.covariates.shape[1]:
+        pipelines.append(
+            {"steps": ["standard"], "models": [data.target.linear_model], "with_covariates": True}
+        )
     if settings.get("feature_sets"):
         pipelines.append({"features": {"one_of": list(data.feature_sets)}, "models": ["auto"]})
     if deep:

@@ -9,6 +9,7 @@ from typing import Any
 
 from pdbench.data import Dataset
 from pdbench.errors import InputError
+from pdbench.fitting.baselines import covariates_step
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.views import Inputs
@@ -19,7 +20,7 @@ from pdbench.recipe.components import check_count, choices
 from pdbench.recipe.document import Document, Place
 from pdbench.recipe.features import FeatureChoice, columns_of, feature_choices
 from pdbench.recipe.schema import Claim, PipelineSection, Recipe, Sensitivity, Tune
-from pdbench.stats import MAJORITY
+from pdbench.stats import COVARIATES, MAJORITY
 from pdbench.stats.roles import role_of_name
 from pdbench.targets import TARGETS, Target
 
@@ -67,7 +68,11 @@ def expand(recipe: Recipe, document: Document, target: Target) -> Expanded:
                     'SVC(C={"log": [0.01, 100]}). Or set tune={"defaults": False}, to search only the ranges '
                     "that you give.",
                 )
-            entries.append((place, section, replace(entry, role=role_of_name(name))))
+            entry = replace(entry, role=role_of_name(name))
+            combined = recipe.with_covariates if section.with_covariates is None else section.with_covariates
+            if combined and entry.role == "candidate":
+                entry = _combined(entry)
+            entries.append((place, section, entry))
     return entries
 
 
@@ -80,7 +85,7 @@ def with_features(expanded: Expanded, recipe: Recipe, data: Dataset, document: D
         if where not in choices_at:
             chosen = feature_choices(written, data, (*where, "features"), document)
             choices_at[where] = {sets: columns_of(sets, data) for sets in chosen}
-        reads_features = plain_entry.role == "candidate" and plain_entry.inputs != "recordings"
+        reads_features = plain_entry.role != "chance" and plain_entry.inputs != "recordings"
         for sets, columns in (choices_at[where] if reads_features else {(): ()}).items():
             name = f"{'+'.join(sets)}: {plain_entry.name}" if sets else plain_entry.name
             entry = replace(plain_entry, name=name, feature_sets=sets, features=columns)
@@ -128,6 +133,13 @@ def _entry(
         tune.trials,
         tune.timeout,
     )
+
+
+def _combined(entry: Entry) -> Entry:
+    """The entry with the covariates too. They join after the steps, or before a sampler, which makes new rows."""
+    place = next((place for place, step in enumerate(entry.steps) if step.is_sampler), len(entry.steps))
+    steps = (*entry.steps[:place], covariates_step(), *entry.steps[place:])
+    return replace(entry, name=f"{COVARIATES}+{entry.name}", steps=steps, role="combined")
 
 
 def _with_default_space(component: Component, kind: registry.Kind, target: Target) -> Component:

@@ -21,7 +21,7 @@ from pdbench.recipe.entries import expander, is_about, with_features
 from pdbench.recipe.reading import read, recipe_files
 from pdbench.recipe.schema import Claim, Recipe, validate
 from pdbench.recipe.sizes import too_few_features
-from pdbench.recipe.suitability import check_options, unsuited
+from pdbench.recipe.suitability import check_options, unsuited, without_covariates
 from pdbench.runtime.entry_names import matching, not_one
 from pdbench.runtime.paths import expanded
 from pdbench.stats import MAJORITY
@@ -142,6 +142,8 @@ def _check_inputs(entries: list[Entry], datasets: list[Dataset], document: Docum
             raise document.error(("models",), f"{cause} Use a folder of recordings, or iyer2023.")
         if reason := unsuited(entry, data):
             raise document.error(("models",), reason)
+        if reason := without_covariates(entry, data):
+            raise document.error(("steps",), reason)
         if shortage := too_few_features(entry, len(entry.features or data.features)):
             raise document.error(("steps",), f"on {'+'.join(entry.feature_sets) or data.name}: {shortage}")
 
