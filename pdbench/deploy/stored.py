@@ -8,6 +8,7 @@ from pydantic import Field
 
 from pdbench.fitting.ensemble import Ensemble
 from pdbench.fitting.pipeline import Pipeline
+from pdbench.parts.covariates import Covariates
 from pdbench.parts.fields import Part, Vector
 from pdbench.parts.models import Constant, Kernel, Linear, Neighbours, Trees
 from pdbench.parts.network import Network
@@ -15,7 +16,7 @@ from pdbench.parts.plugin import Plugin
 from pdbench.parts.steps import Fill, Project, Rescale, Select, Standardize
 from pdbench.targets.platt import Intercept
 
-Step = Fill | Rescale | Standardize | Select | Project | Network | Plugin
+Step = Fill | Rescale | Standardize | Select | Project | Covariates | Network | Plugin
 
 
 class Blend(Part):
