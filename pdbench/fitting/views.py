@@ -44,11 +44,15 @@ def _own_time(data: Dataset) -> np.ndarray:
 
 
 def _limited(data: Dataset, most: int | None) -> Dataset:
-    """At most so many recordings of each case. They are chosen by a hash of their values, not by row order."""
+    """At most so many recordings of each case."""
     if most is None:
         return data
-    hashes = np.array([hashlib.sha256(row.tobytes()).digest() for row in data.X])
-    return data.take(lowest_lots(data.cohort.case, hashes, most))
+    return data.take(lowest_lots(data.cohort.case, row_lots(data), most))
+
+
+def row_lots(data: Dataset) -> np.ndarray:
+    """For each recording, a hash of its values, by which to draw some whatever the order of the rows."""
+    return np.array([hashlib.sha256(row.tobytes()).digest() for row in data.X])
 
 
 def summaries(data: Dataset) -> np.ndarray:

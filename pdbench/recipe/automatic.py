@@ -14,24 +14,24 @@ from pdbench.errors import InputError
 from pdbench.fitting.portfolio import MOST_SVM_ROWS
 from pdbench.runtime.paths import expanded
 
-FEWEST_SUBJECTS = 3  # of each class: one to test, and two for the inner folds
-SUBJECTS_FOR_ONE_REPEAT = 1000
+FEWEST_FOLDS = 3  # one to test, and two for the inner folds
+CASES_FOR_ONE_REPEAT = 1000
 
 
 def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str, Any]:
     """Check the data, and give a recipe that suits its size."""
     data = load(source, **settings)
-    if (smaller := data.most_folds) < FEWEST_SUBJECTS:
-        raise InputError(
-            f"{data.name}: auto needs {FEWEST_SUBJECTS} subjects of each class, and one has {smaller}."
-        )
+    if (smaller := data.most_folds) < FEWEST_FOLDS:
+        limit = data.target.limit_on_folds(data.cohort, data.name)
+        raise InputError(f"auto needs {FEWEST_FOLDS} folds with {data.target.fold_needs} in each. {limit}.")
     # Oversampling balances every family alike, so that one threshold of 0.5 suits them all.
-    classical = ["logistic", "knn", "decision_tree", "random_forest", "extra_trees", "xgboost"]
+    balancing = ["ros"] if data.target.has_probabilities else []
+    classical = [data.target.linear_model, "knn", "decision_tree", "random_forest", "extra_trees", "xgboost"]
     if len(data.y) <= MOST_SVM_ROWS:
         classical.append("svm")
     pipelines: list[dict[str, Any]] = [
         {"models": ["auto"]},
-        {"steps": ["standard", "ros"], "models": classical},
+        {"steps": ["standard", *balancing], "models": classical},
     ]
     if data.covariates.shape[1]:
         pipelines.append(
@@ -40,14 +40,14 @@ def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str,
     if settings.get("feature_sets"):
         pipelines.append({"features": {"one_of": list(data.feature_sets)}, "models": ["auto"]})
     if deep:
-        pipelines.append({"steps": ["minmax", "ros"], "models": ["mlp", "lstm", "gru", "bilstm_gru"]})
+        pipelines.append({"steps": ["minmax", *balancing], "models": ["mlp", "lstm", "gru", "bilstm_gru"]})
     return {
         "dataset": {"path": source, **settings} if settings else source,
         "pipelines": pipelines,
         "primary": "auto",
         "cv": {
             "folds": min(5, smaller),
-            "repeats": 5 if len(data.subject_ids) < SUBJECTS_FOR_ONE_REPEAT else 1,
+            "repeats": 5 if len(data.cohort.label) < CASES_FOR_ONE_REPEAT else 1,
         },
         "seed": 0,
     }
