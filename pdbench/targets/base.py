@@ -51,6 +51,10 @@ class Target(ABC):
     """What papers report."""
     constant: ClassVar[str]
     """What the chance baseline predicts, in words."""
+    chance_name: ClassVar[str] = "the majority baseline"
+    """The same baseline, as the subject of a sentence."""
+    calibration_method: ClassVar[str]
+    """A clause that says what `calibrated` does."""
     interval_method: ClassVar[str] = ""
     """A sentence on the intervals that are no score intervals."""
     fold_needs: ClassVar[str]

@@ -29,6 +29,7 @@ class Binary(Classes):
     has_threshold = True
     concordance_name = "AUC"
     beside = ("sensitivity", "specificity", "balanced_accuracy", "accuracy")
+    calibration_method = "probabilities were calibrated by Platt scaling"
     tables = ("mistakes", "covariates_by_class", "subgroups", "calibration")
     fold_needs = "both classes"
     default_classes = ("control", "patient")

@@ -37,8 +37,10 @@ class Continuous(Target):
     )
     more_recordings = "the number of recordings depends on the score"
     beside = ("mae", "rmse", "r2", "spearman")
+    calibration_method = "predictions were calibrated by a least-squares line"
     tables = ("errors", "largest_errors", "covariates_by_score", "subgroups")
     constant = "the mean of the training scores"
+    chance_name = "the training mean"
     interval_method = (
         "For MAE, RMSE, R² and Spearman's ρ they are Student's intervals from a jackknife over subjects."
     )

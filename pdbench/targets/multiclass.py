@@ -31,6 +31,9 @@ class Multiclass(Classes):
     name = "multiclass"
     concordance_name = "mean AUC"
     concordance_meaning = "Mean AUC: the mean over all pairs of classes. Chance is 0.5."
+    calibration_method = (
+        "probabilities were calibrated by a softmax with one slope and an intercept for each class"
+    )
     tables = ("classes", "class_pairs", "mistakes", "covariates_by_class", "subgroups")
     beside = ("balanced_accuracy", "macro_f1", "accuracy")
 
