@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from pdbench.errors import InputError
+from pdbench.errors import InputError, joined
 from pdbench.evaluation.compute import Compute
+from pdbench.evaluation.entry_recipe import is_built_in
 from pdbench.evaluation.execution import Execution
 from pdbench.evaluation.folds import Fold
 from pdbench.evaluation.new_records import data_record, entry_records
@@ -37,7 +38,11 @@ def audit(study: Study, execution: Execution, compute: Compute) -> AuditRecord:
     """Score each entry per recording under each protocol, with the paper's test share."""
     data, store = study.data, execution.store
     if data.most_folds < 2:
-        raise InputError(f"{data.name}: an audit needs at least 2 subjects of each class.")
+        raise InputError(
+            f"{data.name}: an audit needs {data.target.fold_needs} among both its training and its test subjects. "
+            f"{data.target.limit_on_folds(data.cohort, data.name)}."
+        )
+    _check_metrics(study)
     with store.in_use(layout.audit_folder(data.name, data.fingerprint)):
         result = _audit(study, execution, compute)
         result.key = short_hash(result.model_dump(mode="json"))
@@ -48,10 +53,15 @@ def audit(study: Study, execution: Execution, compute: Compute) -> AuditRecord:
 
 def _audit(study: Study, execution: Execution, compute: Compute) -> AuditRecord:
     paper, data, store = study.recipe.paper, study.data, execution.store
-    entries = [entry for entry in study.entries if entry.role != "covariates"]
+    no_voice = _without_voice(study)
+    entries = [entry for entry in study.entries if entry.role == "candidate"]
+    entries += [*no_voice, *(entry for entry in study.entries if entry.role == "chance")]
+    # Only classes can be resampled. For them, an entry without a sampler gets the scores of its row split.
+    resampled = data.target.nouns or any(claim.protocol == "resampled_first" for _, claim in study.claims)
+    protocols = PROTOCOLS if resampled else PROTOCOLS[1:]
     requests: dict[tuple[str, Protocol], FitRequest] = {}
     tables = []
-    for protocol in PROTOCOLS:
+    for protocol in protocols:
         # Without a sampler, resampling first is the same as splitting rows.
         audited = [entry for entry in entries if protocol != "resampled_first" or _through_sampler(entry)]
         name = f"{protocol}-{paper.test_share}-seed-{study.recipe.seed}"
@@ -86,10 +96,12 @@ def _audit(study: Study, execution: Execution, compute: Compute) -> AuditRecord:
         fingerprint=data.fingerprint,
         paper=paper.citation,
         same_data=study.claimed_dataset == data.name,
-        metric=paper.metric,
+        metric=paper.metric or data.target.usual_metric,
+        target=data.target.name,
+        no_voice={entry.name: list(data.covariates) for entry in no_voice},
         test_share=paper.test_share,
         claims=[
-            AuditClaim(entry=name, scores=claim.scores, protocol=claim.protocol, source=claim.source)
+            AuditClaim(entry=name, **claim.model_dump(exclude={"steps", "model"}))
             for name, claim in study.claims
         ],
         scores=[
@@ -100,13 +112,50 @@ def _audit(study: Study, execution: Execution, compute: Compute) -> AuditRecord:
                 requests.get((entry.name, protocol), requests[entry.name, "rows"]),
             )
             for entry in entries
-            for protocol in PROTOCOLS
+            for protocol in protocols
         ],
         facts=_facts([request.record for request in requests.values()]),
         folders=[
             layout.entry_folder(request.table, request.record).as_posix() for request in requests.values()
         ],
     )
+
+
+def _check_metrics(study: Study) -> None:
+    paper, target = study.recipe.paper, study.data.target
+    named: list[tuple[tuple[str | int, ...], str | None]] = [(("metric",), paper.metric)]
+    named += [
+        (("claims", index), metric) for index, claim in enumerate(paper.claims) for metric in claim.scores
+    ]
+    for place, metric in named:
+        if metric and metric not in target.scoring.metrics:
+            raise study.document.error(
+                ("paper", *place),
+                f"{study.data.name} has a {target.name} target, which has no {metric}. "
+                f"Its metrics are {joined(target.scoring.metrics)}.",
+            )
+
+
+def _without_voice(study: Study) -> list[Entry]:
+    """The recipe's own model on the covariates alone; nothing if there are no covariates.
+
+    A linear model cannot tell who is speaking from their age and sex, but a forest can. The model is the first with a
+    claim, or else the first. Networks and the user's own estimators may depend on the features' shape, so with only
+    those, the leaderboard's linear model stands in.
+    """
+    claimed = {name for name, _ in study.claims}
+    models = [
+        entry.model
+        for entry in sorted(study.entries, key=lambda entry: entry.name not in claimed)
+        if entry.role == "candidate" and is_built_in(entry.model)
+        if not (entry.uses_trainer or entry.model.space or entry.model.tunes_itself)
+    ]
+    return [
+        replace(baseline, name=f"no voice: {model.label}", model=model)
+        for baseline in study.entries
+        if baseline.inputs == "covariates"
+        for model in [*models, baseline.model][:1]
+    ]
 
 
 def _facts(entries: list[EntryRecord]) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The keys of a recipe and the values they take."""
 
+import math
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
@@ -15,7 +16,10 @@ from pydantic import (
 from pdbench.errors import unknown
 from pdbench.fitting.entry import TRIALS
 from pdbench.recipe.document import Document
-from pdbench.stats import METRICS
+from pdbench.stats import ALL_METRICS
+
+_RANGES = {"mae": (0, math.inf), "rmse": (0, math.inf), "r2": (-math.inf, 1), "brier": (0, 2)}
+"""Of the metrics that can lie outside -1 to 1."""
 
 
 def _listed(value: Any) -> Any:
@@ -23,9 +27,18 @@ def _listed(value: Any) -> Any:
 
 
 def _metric(name: str) -> str:
-    if name not in METRICS:
-        raise ValueError(unknown("metric", name, METRICS))
+    if name not in ALL_METRICS:
+        raise ValueError(unknown("metric", name, ALL_METRICS))
     return name
+
+
+def _possible(scores: dict[str, float | None]) -> dict[str, float | None]:
+    for metric, value in scores.items():
+        least, most = _RANGES.get(metric, (-1, 1))
+        if value is not None and not (math.isfinite(value) and least <= value <= most):
+            advice = "Give it in the label's own units" if most == math.inf else "Give 95% as 0.95"
+            raise ValueError(f"{metric} cannot be {value:g}, as it runs from {least} to {most}. {advice}.")
+    return scores
 
 
 def _budget(value: Any) -> Any:
@@ -95,9 +108,11 @@ class Claim(Section):
 
     steps: Components = []
     model: str | dict[str, dict[str, Any]]
-    scores: Annotated[dict[Metric, Annotated[float, Field(ge=-1, le=1)] | None], Field(min_length=1)]
+    scores: Annotated[dict[Metric, float | None], Field(min_length=1), AfterValidator(_possible)]
     protocol: Literal["resampled_first", "rows", "subjects"] = "rows"
     source: str = ""
+    same_model: bool = True
+    """False if the entry only stands in for the paper's model."""
 
 
 class Paper(Section):
@@ -108,7 +123,8 @@ class Paper(Section):
     """The data that the claims are about; by default the recipe's."""
     test_share: Annotated[float, Field(gt=0, lt=1)] = 0.2
     splits: Annotated[int, Field(ge=2, le=1000)] = 5
-    metric: Metric = "accuracy"
+    metric: Metric | None = None
+    """By default accuracy, or for a score the MAE."""
     claims: list[Claim] = []
 
 

@@ -14,28 +14,30 @@ from pdbench.report.claims import (
     ON_AVERAGE,
     PROTOCOLS,
     as_claimed,
+    audit_decimals,
     audit_table,
     claim_text,
     claims_table,
     decimals,
     headline_claims,
+    shown_protocols,
 )
+from pdbench.report.columns import failures, fixed
 from pdbench.report.sheet_result import SheetResult
-from pdbench.report.standings import failures
 from pdbench.runtime.messages import NOTICE
 from pdbench.store.records import AuditRecord
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_LEGEND = [
-    "Resampled first (leaky): all rows are resampled, then split. A sampler balances the test rows too, "
-    "so chance accuracy is 0.50; with no sampler this equals rows.",
-    "Rows (leaky): recordings are split, so test speakers are heard in training.",
-    "Shuffled labels (leaky): the same with labels shuffled among subjects, which shows what knowing the "
-    "voice scores by itself.",
-    "Unseen subjects: no speaker is on both sides. Only this tells of new people.",
-]
+_LEGEND = {
+    "resampled_first": "Resampled first (leaky): all rows are resampled, then split. A sampler balances the test rows "
+    "too, so chance accuracy is one over the number of classes; with no sampler this equals rows.",
+    "rows": "Rows (leaky): recordings are split, so test speakers are heard in training.",
+    "shuffled_labels": "Shuffled labels (leaky): the same with labels shuffled among subjects, which shows what "
+    "knowing the speaker scores by itself.",
+    "subjects": "Unseen subjects: no speaker is on both sides. Only this tells of new people.",
+}
 
 
 class Audit(SheetResult):
@@ -85,7 +87,7 @@ class Audit(SheetResult):
         """The audit chart: each entry's score under each protocol."""
         from pdbench.report import plots
 
-        figure = plots.audit_figure(self.table, self.record.metric)
+        figure = plots.audit_figure(self.table, self.record)
         figure.sign(self.title, NOTICE)
         return figure
 
@@ -116,7 +118,9 @@ class Audit(SheetResult):
             f"{record.test_share:.0%}"
         )
         errors = failures((score.entry, score.error) for score in record.scores if score.error)
-        legend = [*([f"Claimed: {record.paper}."] if record.paper and record.claims else []), *_LEGEND]
+        legend = [f"Claimed: {record.paper}."] if record.paper and record.claims else []
+        legend += [_LEGEND[protocol] for protocol in shown_protocols(record)]
+        legend += [f"No voice: the model sees only {listed(names)}." for names in record.no_voice.values()]
         notes = [*errors, *self._shortfalls()]
         if self._hidden:
             earlier = counted(self._hidden, "earlier audit")
@@ -134,11 +138,13 @@ class Audit(SheetResult):
         if claims:
             cells = [claim_text(claims[entry], metric) if entry in claims else "" for entry in mean.index]
             columns.append(Column("Claimed", cells))
-        for protocol, name in list(PROTOCOLS.items())[1:]:
+        digits = audit_decimals(self.table, metric)
+        for protocol in shown_protocols(self.record):
+            name = PROTOCOLS[protocol]
             cells = [
                 "failed"
                 if pd.notna(cause)
-                else number(value) + ("" if pd.isna(spread) else f" ± {spread:.2f}")
+                else fixed(value, digits) + ("" if pd.isna(spread) else f" ± {fixed(spread, digits)}")
                 for value, spread, cause in zip(mean[protocol], sd[protocol], error[protocol], strict=True)
             ]
             heading = capital(name) if protocol == "subjects" else f"{capital(name)} (leaky)"
@@ -155,7 +161,9 @@ class Audit(SheetResult):
         what = f"claims of {metric_name(self.record.metric)}" if in_metric.any() else "claimed figures"
         tally = f"{(judged['reached'] == ON_AVERAGE).sum()} of {len(judged)}"
         where = "" if self.record.same_data else ", though on other data"
-        lines = [f"{capital(what)} reached on average under the paper's protocol{where}: {tally}."]
+        own = all(claim.same_model for claim in self.record.claims)
+        how = "under the paper's protocol" if own else "with a stand-in for the paper's model"
+        lines = [f"{capital(what)} reached on average {how}{where}: {tally}."]
         judged = judged.loc[(judged["claimed"] - judged["rerun"]).abs().sort_values(ascending=False).index]
         for outcome, heading in (
             (BEST_SPLIT, "Reached only in the best split"),

@@ -7,8 +7,9 @@ import pandas as pd
 
 from pdbench.output.sheet import metric_name
 from pdbench.ranking.table import lower_is_better
-from pdbench.stats import METRICS
+from pdbench.report.columns import metric_decimals
 from pdbench.store.records import AuditClaim, AuditRecord
+from pdbench.targets import TARGETS
 
 PROTOCOLS = {
     "claimed": "claimed",
@@ -26,6 +27,22 @@ def headline_claims(record: AuditRecord) -> dict[str, AuditClaim]:
     for claim in sorted(record.claims, key=lambda claim: record.metric not in claim.scores):
         headlines.setdefault(claim.entry, claim)
     return headlines
+
+
+def shown_protocols(record: AuditRecord) -> list[str]:
+    """The protocols that were run. Resampling first is left out if no entry scores otherwise than with rows split."""
+    outcomes = {(score.entry, score.protocol): (score.splits, score.error) for score in record.scores}
+    resamples = any(
+        outcome != outcomes.get((entry, "rows"))
+        for (entry, protocol), outcome in outcomes.items()
+        if protocol == "resampled_first"
+    )
+    return list(PROTOCOLS)[1 if resamples else 2 :]
+
+
+def audit_decimals(table: pd.DataFrame, metric: str) -> int:
+    """The decimals of an audit's figures."""
+    return metric_decimals(table[metric], metric)
 
 
 def claim_text(claim: AuditClaim, metric: str) -> str:
@@ -57,7 +74,8 @@ def audit_table(record: AuditRecord) -> pd.DataFrame:
         )
     entries = list(dict.fromkeys(item.entry for items in (record.scores, record.claims) for item in items))
     rows.sort(key=lambda row: (entries.index(row["entry"]), list(PROTOCOLS).index(row["protocol"])))
-    metrics = dict.fromkeys(["accuracy", *METRICS, record.metric])
+    target = TARGETS[record.target]()
+    metrics = dict.fromkeys([target.usual_metric, *target.scoring.metrics, record.metric])
     kinds = {"dataset": "str", "recipe": "str", "entry": "str", "protocol": "str"}
     kinds |= {f"{name}{end}": "float64" for name in metrics for end in ("", "_sd")}
     kinds |= {"splits": "Int64", "error": "str"}
@@ -96,8 +114,8 @@ def claims_table(record: AuditRecord) -> pd.DataFrame:
 
 
 def decimals(claimed: float) -> int:
-    """How many decimals a claim was given to. Papers give whole percentages at least, so 1.0 is 1.00."""
-    return max(2, -int(Decimal(f"{claimed:.6g}").as_tuple().exponent))
+    """How many decimals a claim was given to. Papers give shares as whole percentages at least, so 1.0 is 1.00."""
+    return max(2 if abs(claimed) <= 1 else 0, -int(Decimal(f"{claimed:.6g}").as_tuple().exponent))
 
 
 def as_claimed(claimed: float | None) -> str:

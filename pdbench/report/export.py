@@ -21,6 +21,7 @@ from pdbench.report.methods_paragraph import methods
 from pdbench.report.plots.canvas import Canvas
 from pdbench.report.references import bibtex
 from pdbench.report.standings import standings
+from pdbench.report.within import within_scores, within_sheets
 from pdbench.runtime.messages import NOTICE, printable
 
 Files = Iterator[tuple[str, str | bytes]]
@@ -55,6 +56,8 @@ def _ranking(ranking: Ranking) -> Files:
     yield from _table("leaderboard", ranking.table, standings(ranking))
     if not ranking.folds:
         return
+    for sheet in within_sheets(ranking):
+        yield from _table("within", within_scores(ranking), sheet)
     for name, (frame, sheet) in (details.findings(ranking) | details.appendix(ranking)).items():
         yield from _table(name, frame, sheet)
     for kind, figure in plots.figures(ranking):
@@ -102,7 +105,7 @@ def _audit(audit: Audit) -> Files:
     yield from _table("audit", audit.table, audit.sheet())
     if len(audit.claims):
         yield from _table("claims", audit.claims, audit.claims_sheet())
-    yield from _figure(plots.AUDIT, plots.audit_figure(audit.table, audit.record.metric), audit.title)
+    yield from _figure(plots.AUDIT, plots.audit_figure(audit.table, audit.record), audit.title)
 
 
 def _table(name: str, frame: pd.DataFrame, sheet: Sheet) -> Files:

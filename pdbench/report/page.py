@@ -79,7 +79,7 @@ def _ranking(ranking: Ranking) -> _Section:
 
 
 def _audit(audit: Audit) -> _Section:
-    picture = _picture(plots.KINDS[plots.AUDIT], plots.audit_figure(audit.table, audit.record.metric))
+    picture = _picture(plots.KINDS[plots.AUDIT], plots.audit_figure(audit.table, audit.record))
     return _Section(
         audit.sheet(), pictures=[picture], appendix=[audit.claims_sheet()] if len(audit.claims) else []
     )

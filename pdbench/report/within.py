@@ -16,7 +16,10 @@ def changing_subjects(ranking: Ranking) -> int:
 
 def within_scores(ranking: Ranking) -> pd.DataFrame:
     """The ranked entries, by how well they order one person's own cases."""
-    return ranking.scores.dropna(subset="within").sort_values("within", ascending=False, kind="stable")
+    columns = ["entry", "role", *ranking.scores.filter(regex="within|tracks")]
+    return (
+        ranking.scores[columns].dropna(subset="within").sort_values("within", ascending=False, kind="stable")
+    )
 
 
 def within_sheets(ranking: Ranking) -> list[Sheet]:

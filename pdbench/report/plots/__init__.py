@@ -9,6 +9,7 @@ from pdbench.ranking.table import Ranking
 from pdbench.report.plots import analyses, fits, predicted, scores, subjects
 from pdbench.report.plots.canvas import MOST_ROWS, Canvas, styled
 from pdbench.report.plots.protocols import protocols
+from pdbench.store.records import AuditRecord
 from pdbench.targets import TARGETS
 
 AUDIT = "audit"
@@ -143,7 +144,7 @@ KINDS = {
     AUDIT: PlotType(
         "The same entries under each protocol",
         "Points are means over the splits, and lines one standard deviation. Only unseen subjects tell of "
-        "new people. Resampling first balances the test rows, so the majority is no baseline there.",
+        "new people. Where rows are resampled first, the test rows are balanced, so the majority is no baseline.",
         "an audit, as from pdbench audit RECIPE",
     ),
 }
@@ -179,6 +180,6 @@ def figures(ranking: Ranking) -> Iterator[tuple[str, Canvas]]:
             yield kind, drawn
 
 
-def audit_figure(table: pd.DataFrame, metric: str) -> Canvas:
+def audit_figure(table: pd.DataFrame, record: AuditRecord) -> Canvas:
     with styled():
-        return protocols(table, metric)
+        return protocols(table, record)

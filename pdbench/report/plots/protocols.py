@@ -4,31 +4,33 @@ import numpy as np
 import pandas as pd
 
 from pdbench.output.sheet import capital, metric_name
-from pdbench.ranking.table import FEATURED
-from pdbench.report.claims import PROTOCOLS
+from pdbench.ranking.table import FEATURED, lower_is_better
+from pdbench.report.claims import PROTOCOLS, shown_protocols
 from pdbench.report.leakage import by_prominence, side_by_side
 from pdbench.report.plots.canvas import GREY, INK, PALE, VERMILION, Canvas, canvas, look
 from pdbench.stats import MAJORITY
+from pdbench.store.records import AuditRecord
 
 
-def protocols(table: pd.DataFrame, metric: str) -> Canvas:
+def protocols(table: pd.DataFrame, record: AuditRecord) -> Canvas:
     """A group of points per protocol, from an audit's table. Bars are one sd over the splits."""
+    metric, run = record.metric, shown_protocols(record)
     mean, sd = side_by_side(table, metric), side_by_side(table, f"{metric}_sd")
-    if mean["claimed"].isna().all():
-        mean, sd = mean.drop(columns="claimed"), sd.drop(columns="claimed")
-    places = np.arange(mean.shape[1])
-    featured = by_prominence(table, metric)[:FEATURED]
+    shown = ["claimed", *run] if mean["claimed"].notna().any() else run
+    mean, sd, places = mean[shown], sd[shown], np.arange(len(shown))
+    featured = [*by_prominence(table, record)[:FEATURED], *record.no_voice]
     rest = mean.drop(index=[*featured, MAJORITY], errors="ignore").dropna(how="all")
 
     figure = canvas(3.2)
     axes = figure.subplots()
-    axes.axvspan(places[-4] - 0.5, places[-2] + 0.5, color=VERMILION, alpha=0.07, linewidth=0)
+    leaky = places[-len(run) : -1]
+    axes.axvspan(leaky[0] - 0.5, leaky[-1] + 0.5, color=VERMILION, alpha=0.07, linewidth=0)
     axes.text(
-        places[-3], 1.01, "Leaky protocols", transform=axes.get_xaxis_transform(), ha="center", va="bottom"
+        leaky.mean(), 1.01, "Leaky protocols", transform=axes.get_xaxis_transform(), ha="center", va="bottom"
     )
     handles = {}
     slots = len(featured) + bool(len(rest))
-    offsets = (np.arange(slots) - (slots - 1) / 2) * 0.16
+    offsets = (np.arange(slots) - (slots - 1) / 2) * min(0.16, 0.8 / max(slots, 1))
     for position, name in enumerate(featured):
         style = look(position, linestyle="none", elinewidth=1, zorder=3)
         handles[name] = axes.errorbar(places + offsets[position], mean.loc[name], sd.loc[name], **style)[0]
@@ -46,7 +48,10 @@ def protocols(table: pd.DataFrame, metric: str) -> Canvas:
 
     axes.set_xticks(places, [capital(PROTOCOLS[name]).replace(" ", "\n") for name in mean.columns])
     axes.set(xlim=(-0.5, len(places) - 0.5), ylabel=f"{capital(metric_name(metric))} per recording")
-    axes.set_ylim(min(0.45, axes.get_ylim()[0]), 1.02)
+    if lower_is_better(metric):
+        axes.set_ylim(0, None)
+    else:
+        axes.set_ylim(min(0.45, axes.get_ylim()[0]), 1.02)
     axes.tick_params(axis="x", length=0)
     axes.grid(axis="y")
     if handles:

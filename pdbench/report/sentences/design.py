@@ -74,6 +74,9 @@ def models(ranking: Ranking) -> Iterable[str]:
             f"We {'fitted' if ranking.imported else 'scored'} {counted(len(entries), 'pipeline')} (a pipeline "
             f"is one choice of {'features, ' if sizes else ''}steps and a model), using {names}."
         )
+    if regressors := {entry.model.name: entry.model.regressor for entry in entries if entry.model.regressor}:
+        classes = (f"{regressor} for {name}" for name, regressor in sorted(regressors.items()))
+        yield f"The {'regressors were' if len(regressors) > 1 else 'regressor was'} {joined(classes)}."
     if sizes:
         choices = (f"{name} ({counted(size, 'feature')})" for name, size in sizes.items())
         yield f"The features were {joined(choices)}."

@@ -56,8 +56,8 @@ def tuning(ranking: Ranking) -> Iterable[str]:
     ensembles = whose(ranking, lambda entry: entry.model.name == _ENSEMBLE and not entry.model.user_code)
     if ensembles:
         yield (
-            f"For {ensembles}, an ensemble of class-weighted classical models was fitted, weighted and "
-            f"calibrated {_INNER}."
+            f"For {ensembles}, an ensemble of {'class-weighted ' if ranking.target.nouns else ''}classical models "
+            f"was fitted, weighted and calibrated {_INNER}."
         )
     if has_unseen_work(ranking):
         yield f"pdbench itself searched no {'other ' if searches or ensembles else ''}parameters."
@@ -76,13 +76,17 @@ def validation(ranking: Ranking) -> Iterable[str]:
         count = span((count for counts in held_out.values() for count in counts), "subject")
         yield (
             f"For {who}, {count} held out of each training set before any step was fitted were made available "
-            "for early stopping or the fit of probabilities."
+            f"for early stopping{' or the fit of probabilities' if ranking.target.nouns else ''}."
         )
     if who := whose(
         ranking,
-        lambda entry: entry.model.name == "svm" and not entry.model.user_code and not held_out[entry.name],
+        lambda entry: (
+            entry.model.name == "svm"
+            and not (entry.model.user_code or entry.model.regressor or held_out[entry.name])
+        ),
     ):
-        yield f"For {who}, scores became probabilities through a sigmoid whose slope was fitted {_INNER}."
+        link = "sigmoid" if len(ranking.target.nouns) == 2 else "softmax"
+        yield f"For {who}, scores became probabilities through a {link} whose slope was fitted {_INNER}."
 
 
 def decision(ranking: Ranking) -> Iterable[str]:
@@ -93,7 +97,7 @@ def decision(ranking: Ranking) -> Iterable[str]:
         return "to maximise balanced accuracy" if threshold else ""
 
     if who := whose(ranking, lambda entry: entry.recipe.get("calibrate")):
-        yield f"For {who}, probabilities were calibrated by Platt scaling {_INNER}."
+        yield f"For {who}, {ranking.target.calibration_method} {_INNER}."
     rules = by_setting(ranking, rule)
     for aim, who in rules.items():
         yield f"For {who}, the decision threshold was chosen {aim} {_INNER}."
