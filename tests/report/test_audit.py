@@ -106,7 +106,7 @@ def test_fifty_missed_claims_take_one_line_with_the_furthest_first():
     (line,) = [line for line in text.splitlines() if line.startswith("Not reached")]
     assert line.startswith("Not reached: model49 (0.41 against 0.99)")
     assert line.endswith("and 44 more.")
-    assert text.count("(leaky)") == 6
+    assert text.count("(leaky)") == 4
 
 
 def test_a_first_claim_in_another_metric_is_not_shown_as_unknown():

@@ -111,7 +111,7 @@ def test_an_audit_of_classes_with_cases_resamples_first_only_with_a_sampler(targ
     assert not plain.failed
     assert "Resampled first" not in repr(plain)
     assert "needs no voice" not in plain.verdict
-    uneven = visits(target).take(np.flatnonzero((visits(target).y > 0) | (np.arange(120) % 2 == 0)))
+    uneven = visits(target, signal=0).take(np.flatnonzero((visits(target).y > 0) | (np.arange(120) % 2 == 0)))
     sampled = pdbench.audit(recipe(target, dataset=uneven, steps=["ros"], paper={"splits": 2}), verbose=False)
     assert not sampled.failed
     assert "| Resampled first (leaky) |" in sampled.format("markdown")

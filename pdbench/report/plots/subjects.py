@@ -98,7 +98,8 @@ def confusion(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
         figure, grid = panels(len(names), 2.0 if classes == 2 else 2.6)
     else:
         names = names[: 2 if classes <= _WITH_SHARES else 1]
-        figure = canvas(len(names) * (1.4 + min(0.38 * classes, 4)))
+        margin = 0.9 + 0.07 * max(len(_shortened(name)) for name in ranking.target.nouns)
+        figure = canvas(len(names) * (margin + min(0.38 * classes, 4)))
         grid = list(figure.subplots(len(names), squeeze=False).flat)
     for axes, name in zip(grid, names, strict=True):
         _matrix(axes, stats.confusion(ranking.cohort, ranking.predictions[name]), ranking.target)
