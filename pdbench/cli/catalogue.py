@@ -39,12 +39,15 @@ def show(
     label: options.Label = None,
     subject: options.Subject = None,
     positive: options.Positive = None,
+    target: options.TargetOption = None,
+    case: options.Case = None,
     settings: options.Settings = None,
 ) -> None:
     """Describe a dataset or your own file, a step or model with its parameters, or a recipe."""
     from pdbench.api import catalogue
 
-    for item in catalogue.lookup(name, **options.file_settings(label, subject, positive, settings)):
+    given = options.file_settings(label, subject, positive, settings, target=target, case=case)
+    for item in catalogue.lookup(name, **given):
         facts = (f"{key}: {value}" if key else f"{value.rstrip()}\n" for key, value in item.facts.items())
         print(printable_lines("\n".join([item.title, "", *facts, ""])))
         for title, table in item.tables.items():

@@ -40,6 +40,19 @@ Subject = Annotated[str | None, Option("--subject", metavar="COLUMN", help="Its 
 Positive = Annotated[
     str | None, Option("--positive", metavar="LABEL", help="The label to detect, such as PD.")
 ]
+TargetOption = Annotated[
+    str | None,
+    Option(
+        "--target",
+        metavar="KIND",
+        help="binary, multiclass, or continuous for a score.",
+        show_default="binary",
+    ),
+]
+Case = Annotated[
+    str | None,
+    Option("--case", metavar="COLUMNS", help="Where a person's label changes: the visit's column, or none."),
+]
 Settings = Annotated[
     list[str] | None,
     Option(
@@ -61,15 +74,15 @@ def assignments(texts: list[str] | None) -> dict[str, Any]:
 
 
 def file_settings(
-    label: str | None, subject: str | None, positive: str | None, texts: list[str] | None
+    label: str | None, subject: str | None, positive: str | None, texts: list[str] | None, **more: str | None
 ) -> dict[str, Any]:
     """The settings with which to read a user's file."""
     from pdbench.data import Source
 
-    given = {"label": label, "subject": subject, "positive": positive} | assignments(texts)
+    given = {"label": label, "subject": subject, "positive": positive, **more} | assignments(texts)
     for stray in (key for key in given if key not in Source.model_fields):
         raise InputError(f"--set: {unknown('setting', stray, Source.model_fields)}")
-    for key in ("covariates", "only", "drop", "keep", "join"):
+    for key in ("covariates", "only", "drop", "keep", "join", "case", "exclude", "require"):
         if isinstance(value := given.get(key), str):
             given[key] = [name.strip() for name in value.split(",")]
     return {key: value for key, value in given.items() if value is not None}

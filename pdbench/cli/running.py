@@ -109,6 +109,8 @@ def auto(
     label: options.Label = None,
     subject: options.Subject = None,
     positive: options.Positive = None,
+    target: options.TargetOption = None,
+    case: options.Case = None,
     settings: options.Settings = None,
     deep: Annotated[bool, Option("--deep", help="Also train networks.")] = False,
     output: Annotated[
@@ -125,7 +127,7 @@ def auto(
     from pdbench.api import running as api
     from pdbench.recipe import automatic
 
-    given = options.file_settings(label, subject, positive, settings)
+    given = options.file_settings(label, subject, positive, settings, target=target, case=case)
     if Path(data).is_file() and not {"label", "subject"} <= given.keys():
         raise InputError(f"{data}: name its columns with --label and --subject. `pdbench show` lists them.")
     recipe = automatic.save(automatic.automatic(data, given, deep), output)

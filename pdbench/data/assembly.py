@@ -13,15 +13,17 @@ from pdbench.data.cells import key
 from pdbench.data.covariates import read_covariates
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import find_faults
+from pdbench.data.guards.codes import missing_codes
 from pdbench.data.guards.columns import suspect_columns
 from pdbench.data.guards.names import is_demographic
 from pdbench.data.header import is_unnamed
 from pdbench.data.labels import Labels, read_labels
 from pdbench.data.per_person import spread
+from pdbench.data.renaming import with_new_names
 from pdbench.data.roles import Roles, find_roles
 from pdbench.data.source import Source
 from pdbench.data.subjects import read_subjects, without_excluded
-from pdbench.data.subset import select_rows
+from pdbench.data.subset import complete_rows, select_rows
 from pdbench.data.table import Table
 from pdbench.data.values import checked, quoted_cell, refuse_too_large
 from pdbench.errors import InputError, listed
@@ -37,18 +39,24 @@ class Known:
     feature_sets: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """They apply unless the settings name others."""
     target: Target | None = None
+    is_part: bool = False
+    """Whether it is one of several corpora, and so may lack classes."""
 
 
 def assemble(
     table: Table, source: Source, name: str, training: Dataset | None, known: Known
 ) -> tuple[Dataset, list[str]]:
     """The dataset, and the findings that should stop it from being used. A test set gives its `training` data."""
+    table = with_new_names(table, source)
     roles = find_roles(table, source)
     label, kept, free = roles.label, roles.kept, roles.candidates
     features = training.features if training else None
     table = without_excluded(spread(table, source, roles), roles.subject, source)
     table, subset = select_rows(table, source.where)
-    labels = read_labels(table, label, source, training.target if training else None)
+    table = complete_rows(table, source.require)
+    labels = read_labels(
+        table, label, source, training.target if training else None, known.is_part or bool(training)
+    )
     table, subjects, cases = _labelled_rows(table, source, roles, labels)
     covariates = read_covariates(table, roles)
 
@@ -74,8 +82,15 @@ def assemble(
     )
     if not dataset.features and not findings:
         raise InputError(f"no column is left to be a feature. {_where_features_may_be(table)}")
+    former = {new: old for old, new in table.new_names.items()}
     if not source.feature_sets:
-        dataset = replace(dataset, feature_sets=feature_sets.available(known.feature_sets, dataset.features))
+        sets = feature_sets.available(
+            known.feature_sets, [former.get(name, name) for name in dataset.features]
+        )
+        sets = {
+            name: tuple(table.new_names.get(old, old) for old in members) for name, members in sets.items()
+        }
+        dataset = replace(dataset, feature_sets=sets)
     elif not findings:  # a column of text would be reported as an unknown feature
         dataset = replace(dataset, feature_sets=feature_sets.resolve(source.feature_sets, dataset.features))
     suspects: dict[str, str] = {}
@@ -87,19 +102,17 @@ def assemble(
             if (
                 column in kept
                 if column in suspects
-                else key(column) in known.not_voice or is_demographic(column)
+                else key(former.get(column, column)) in known.not_voice or is_demographic(column)
             )
         ]
         dataset = _also_covariates(dataset, personal, table.notes)
     refused = [column for column in suspects if column not in kept]
-    findings += [
-        f"Column {column!r} {suspects[column]}. Add it to `drop`, or to `keep` if it is meant as a feature."
-        for column in refused
-    ]
+    findings += [f"Column {column!r} {suspects[column]}" for column in refused]
     # Such a column would make the people of one class look alike.
     guarded = _also_covariates(dataset, refused, [])
     # A column that holds the label in a part of each value may hold an id in another.
     unchecked = kept if source.label_pattern else {label, *kept}
+    findings += missing_codes(guarded, kept) if dataset.features else []
     findings += find_faults(guarded, table, unchecked, scored_only=features is not None)
     if dataset.missing:
         table.notes.append(
@@ -158,7 +171,7 @@ def match_features(table: Table, features: Sequence[str], free: list[str]) -> li
     if absent:
         raise InputError(
             f"it lacks {len(absent)} of the training features: {listed(map(repr, absent))}. "
-            "Add or rename those columns, or `drop` them from the training data."
+            "Add those columns, match their names with `rename: {old: new}`, or `drop` them from the training data."
         )
     if extra := [column for column in free if column not in counts]:
         table.notes.append(f"Not used, as the training data has no such feature: {listed(map(repr, extra))}.")
@@ -188,7 +201,7 @@ def _features(table: Table, columns: list[str]) -> tuple[dict[str, np.ndarray], 
         table.notes.append(f"Left out for having no value in any row: {listed(empty)}.")
     fixes = {
         "text": "Text cannot be a feature: {}. Add each to `drop` or `covariates`, or code it as numbers.",
-        "dates": "Dates and times cannot be features: {}. Add each to `drop`.",
+        "dates": "Dates and times cannot be features: {}. Add each to `drop`, or name it as `time`.",
         "unnamed": "A column with no name holds values: {}. Name it in the file, or add it to `drop`.",
     }
     return numbers, [fixes[content].format(listed(found)) for content, found in others.items() if found]

@@ -6,6 +6,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel, ConfigDict
 
+from pdbench.data.cells import key
 from pdbench.data.source import Source
 from pdbench.errors import InputError, unknown
 from pdbench.runtime.shipped import DATASETS
@@ -37,6 +38,8 @@ class DatasetCard(BaseModel):
     download: Download | None = None
     recordings: dict[str, Download] = {}
     """Zip archives of recordings, by FOLDER/FILE. `file` is then their manifest."""
+    tables: dict[str, Download] = {}
+    """The files that `read` joins, by FOLDER/FILE."""
     floored: tuple[str, ...] = ()
     """The manifest's columns to round down."""
     read: Source
@@ -47,10 +50,12 @@ class DatasetCard(BaseModel):
     dropped: dict[str, str] = {}
     """The columns that are not features, and why."""
 
-    def credit(self) -> dict[str, Any]:
-        """What a report shows, as plain JSON data."""
-        reading = {"file", "download", "recordings", "floored", "read", "classes", "feature_sets"}
-        return self.model_dump(mode="json", exclude=reading)
+    def credit(self, source: Source | None = None) -> dict[str, Any]:
+        """What a report shows, as plain JSON data. A column that `source` gives a role is not among the dropped."""
+        reading = {"file", "download", "recordings", "tables", "floored", "read", "classes", "feature_sets"}
+        used = set(map(key, (*source.text_columns, *source.keep, *source.covariates))) if source else set()
+        dropped = {column: why for column, why in self.dropped.items() if key(column) not in used}
+        return self.model_dump(mode="json", exclude=reading) | {"dropped": dropped}
 
     @property
     def target(self) -> Target | None:

@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 
 from pdbench.data.cells import meaning, texts, usual_spellings
-from pdbench.data.guards.names import is_age, is_sex
+from pdbench.data.guards.strangers import sign_of_strangers
 from pdbench.data.roles import Part, Roles
 from pdbench.data.source import Source, as_yaml
 from pdbench.data.table import Table
 from pdbench.errors import InputError, counted, listed
 
 _OFFERED = 3
-_YEARS = 2
 
 
 def read_cases(
@@ -97,25 +96,6 @@ def _case_settings(table: Table, roles: Roles, keys: list[np.ndarray], labels: n
     given = [part.column for part in roles.cases]
     lists = ([*map(as_yaml, (*given, column))] for column in sorted(counts, key=counts.__getitem__))
     return [f"`case: {names[0] if len(names) == 1 else '[' + ', '.join(names) + ']'}`" for names in lists]
-
-
-def sign_of_strangers(table: Table, subjects: np.ndarray, labels: np.ndarray) -> str | None:
-    """A column of sex or age which shows that an id stands for different people under different labels."""
-    order = np.argsort(labels, kind="stable")
-    changes = pd.Series(labels).groupby(subjects).nunique() > 1
-    least = max(2, changes.sum() / 8)
-    for column in table.frame.columns:
-        if is_sex(column):
-            cells = pd.Series([cell[:1].casefold() or None for cell in texts(table.frame[column])])
-            if (cells.groupby(subjects).nunique()[changes] > 1).sum() >= least:
-                return column
-        elif is_age(column) and len(np.unique(labels)) == 2:
-            # People age between visits, so only differences in both directions count.
-            ages = pd.Series(table.read(column).values[order]).groupby(subjects[order])
-            older = (ages.last() - ages.first())[changes]
-            if min((older > _YEARS).sum(), (older < -_YEARS).sum()) >= least:
-                return column
-    return None
 
 
 def note_strangers(table: Table, subjects: np.ndarray, labels: np.ndarray) -> None:

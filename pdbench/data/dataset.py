@@ -84,6 +84,10 @@ class Dataset:
     cases: np.ndarray | None = None
     time: str = ""
     site: str = ""
+    public: str = ""
+    """The name of the public dataset that it was read from."""
+    corpora: tuple["Dataset", ...] = ()
+    """For several corpora as one cohort: each as it was read."""
     cohort: Cohort = field(init=False)
     """The subjects, their cases and their labels."""
 

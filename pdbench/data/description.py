@@ -8,10 +8,12 @@ import pandas as pd
 
 from pdbench.data.cells import text, texts
 from pdbench.data.dataset import Dataset
-from pdbench.data.loading import Loadable, one_class, renamed, request
+from pdbench.data.guards.views import label_groups
+from pdbench.data.loading import Loadable, has_corpora, load_corpora, one_class, renamed, request
 from pdbench.data.reader import about
 from pdbench.data.roles import missing_settings
 from pdbench.data.table import Table
+from pdbench.targets import Binary, Continuous
 
 _MOST_CATEGORIES = 12
 
@@ -33,7 +35,7 @@ def describe(source: Loadable = None, **settings: Any) -> Description:
 
     Parameters
     ----------
-    source : str, path, DataFrame or Dataset
+    source : str, path, DataFrame, Dataset or list
         As for `load`.
     **settings
         As for `load`.
@@ -50,6 +52,8 @@ def describe(source: Loadable = None, **settings: Any) -> Description:
     """
     if isinstance(source, Dataset):
         return _of_dataset(renamed(source, settings), [])
+    if has_corpora(source, settings):
+        return _of_dataset(*load_corpora(source, settings))
     asked = request(source, settings)
     with about(asked.origin):
         table = asked.read()
@@ -61,12 +65,17 @@ def describe(source: Loadable = None, **settings: Any) -> Description:
 
 
 def _of_dataset(dataset: Dataset, findings: list[str]) -> Description:
-    card = dataset.card
+    card, groups = dataset.card, _groups(dataset)
+    is_score = isinstance(dataset.target, Continuous)
     facts = {
         "Description": card.get("description"),
         "Subset": dataset.subset,
         "Recordings": f"{len(dataset.y):,}",
         "Subjects": f"{len(dataset.subject_ids):,}",
+        "Cases": f"{len(dataset.cohort.label):,}" if dataset.cohort.has_cases else "",
+        "Label": ", ".join(dataset.target.composition(dataset.cohort)) if is_score else "",
+        "Time": dataset.time,
+        "Site": dataset.site,
         "Features": f"{len(dataset.features):,}",
         "Feature sets": ", ".join(
             f"{name} ({len(members):,})" for name, members in dataset.feature_sets.items()
@@ -80,9 +89,9 @@ def _of_dataset(dataset: Dataset, findings: list[str]) -> Description:
         "Citation": card.get("citation"),
     }
     tables = {
-        "Classes": _classes(dataset),
-        "Missing values": _missing(dataset),
-        "Covariates by class": _covariates(dataset),
+        "Scores" if is_score else "Classes": _counts(dataset, groups, "score" if is_score else "class"),
+        "Missing values": _missing(dataset, groups),
+        f"Covariates by {'score' if is_score else 'class'}": _covariates(dataset, groups),
     }
     return Description(
         title=card.get("title", dataset.name),
@@ -114,39 +123,50 @@ def _columns(table: Table) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def _class_names(dataset: Dataset) -> dict[int, str]:
-    """By label, the positive class first."""
-    names = dataset.target.classes or ("control", "Parkinson's")
-    return dict(reversed(list(enumerate(names))))
+def _groups(dataset: Dataset) -> dict[str, np.ndarray]:
+    """Masks of the recordings: each class, with the positive one first, or up to four bands of a score."""
+    target, y = dataset.target, dataset.y
+    if isinstance(target, Continuous):
+        bands = (label_groups(dataset) == band for band in np.unique(label_groups(dataset)))
+        return {_span(y[band]): band for band in bands}
+    classes = list(enumerate(target.classes or ("control", "Parkinson's")))
+    return {name: y == label for label, name in (classes[::-1] if isinstance(target, Binary) else classes)}
 
 
-def _classes(dataset: Dataset) -> pd.DataFrame:
-    sizes = np.bincount(dataset.subject_index)
+def _span(values: np.ndarray) -> str:
+    return " to ".join(f"{end:g}" for end in sorted({values.min(), values.max()})) if len(values) else ""
+
+
+def _counts(dataset: Dataset, groups: dict[str, np.ndarray], heading: str) -> pd.DataFrame:
     rows = []
-    for y, name in _class_names(dataset).items():
-        takes = sizes[dataset.cohort.label == y]
-        each = " to ".join(map(str, sorted({takes.min(), takes.max()}))) if len(takes) else ""
-        rows.append({"class": name, "subjects": len(takes), "recordings": takes.sum(), "per subject": each})
+    for name, members in groups.items():
+        takes = np.unique(dataset.subject_index[members], return_counts=True)[1]
+        row: dict[str, Any] = {heading: name, "subjects": len(takes)}
+        if dataset.cohort.has_cases:
+            row["cases"] = len(np.unique(dataset.cohort.case[members]))
+        rows.append(row | {"recordings": takes.sum(), "per subject": _span(takes)})
     return pd.DataFrame(rows)
 
 
-def _missing(dataset: Dataset) -> pd.DataFrame:
+def _missing(dataset: Dataset, groups: dict[str, np.ndarray]) -> pd.DataFrame:
     blank = np.isnan(dataset.X)
-    counts = {name: blank[dataset.y == y].sum(axis=0) for y, name in _class_names(dataset).items()}
+    counts = {name: blank[members].sum(axis=0) for name, members in groups.items()}
     return pd.DataFrame({"feature": dataset.features, **counts})[blank.any(axis=0)].reset_index(drop=True)
 
 
-def _covariates(dataset: Dataset) -> pd.DataFrame:
-    """Over subjects: the mean and standard deviation, or the count of each category."""
+def _covariates(dataset: Dataset, groups: dict[str, np.ndarray]) -> pd.DataFrame:
+    """Over each group's subjects: the mean and standard deviation, or the count of each category."""
     rows = []
     for name in dataset.covariates.columns:
         column = dataset.covariates[name]
         measured = column.dtype.kind == "f" and column.nunique() > 2
-        grouped = column.groupby(dataset.subject_index)
-        per_subject = grouped.mean() if measured else grouped.first()
         classes = {
-            label: per_subject[dataset.cohort.label == y] for y, label in _class_names(dataset).items()
+            label: column[members]
+            .groupby(dataset.subject_index[members])
+            .agg("mean" if measured else "first")
+            for label, members in groups.items()
         }
+        per_subject = pd.concat(classes.values())
         if measured:
             rows.append(
                 {"covariate": name} | {label: _mean(in_class.dropna()) for label, in_class in classes.items()}

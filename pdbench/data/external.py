@@ -7,43 +7,46 @@ import numpy as np
 import pandas as pd
 
 from pdbench.data.assembly import match_features
-from pdbench.data.cells import Notation, key
+from pdbench.data.cells import Notation, key, text
+from pdbench.data.covariates import UNKNOWN_SITE
 from pdbench.data.dataset import Dataset
 from pdbench.data.extracted import stamp
-from pdbench.data.feature_sets import set_views
-from pdbench.data.guards.copies import copied_in_any_set
-from pdbench.data.guards.likeness import of_test_subjects
-from pdbench.data.guards.near_copies import near_copies
-from pdbench.data.loading import Loadable, refuse, renamed, request
+from pdbench.data.guards.overlap import shared_rows, shared_voices
+from pdbench.data.labels import class_numbers, refuse_other_target
+from pdbench.data.loading import Loadable, has_corpora, load_corpora, refuse, renamed, request
 from pdbench.data.reader import about
+from pdbench.data.renaming import with_new_names
+from pdbench.data.source import Source, column_of, is_none
 from pdbench.data.table import Table
 from pdbench.errors import InputError, listed
+from pdbench.targets import Multiclass
+
+_OTHER_PEOPLE = "Test on people who are not in the training data: remove those subjects from one of the two."
 
 
 def load_test(source: Loadable, training: Dataset, **settings: Any) -> Dataset:
-    """Load a table that is only scored. It may hold one class.
+    """Load a table that is only scored. It may lack classes.
 
     Its features are matched to the training data's by name and put in that order. So are its
     covariates, if it has them all; otherwise it has none.
     """
+    if not isinstance(source, Dataset) and training.target.name != Source().target:
+        settings = {"target": training.target.name} | settings
+    if has_corpora(source, settings):
+        source, findings = load_corpora(source, settings)
+        with about(source.name):
+            refuse(findings)
+        settings = {}
     if isinstance(source, Dataset):
         test = renamed(source, settings)
         with about(test.name):
             return _independent(_aligned(test, training), training)
-    asked = request(source, settings)
+    asked = request(source, settings).measured_like(training)
     missing = (*training.source.missing, *asked.source.missing)
     asked = replace(asked, source=asked.source.model_copy(update={"missing": missing}))
     with about(asked.origin):
-        if asked.has_recordings and training.extraction:
-            alike = {name: value for name, value in training.extraction.items() if name != "version"}
-            alike |= asked.source.model_dump(include=set(alike), exclude_defaults=True)
-            asked = replace(asked, source=asked.source.model_copy(update=alike))
         table = asked.read()
-        changes: dict[str, Any] = {}
-        if not asked.source.covariates:
-            taken = set(map(key, (*asked.source.drop, *training.features)))
-            wanted = (name for name in training.covariates.columns if key(name) not in taken)
-            changes["covariates"] = tuple(name for name in wanted if table.match(name))
+        changes = _inherited(with_new_names(table, asked.source), asked.source, training)
         if asked.source_for(table).subject_column is None and not asked.source.subject_prefix:
             changes["subject_prefix"] = (
                 "test-"  # the ids are made up, so they must not meet the training data's
@@ -54,7 +57,33 @@ def load_test(source: Loadable, training: Dataset, **settings: Any) -> Dataset:
         return _independent(test, training)
 
 
+def _inherited(table: Table, source: Source, training: Dataset) -> dict[str, Any]:
+    """The training data's cases, time, site and covariates, where the test table has their columns."""
+
+    def has(part: Any) -> bool:
+        return is_none(part) or bool(part and table.match(str(column_of(part))))
+
+    theirs = training.source
+    changes: dict[str, Any] = {
+        setting: getattr(theirs, setting)
+        for setting in ("time", "site")
+        if getattr(source, setting) is None and has(getattr(theirs, setting))
+    }
+    if not source.case and all(map(has, theirs.case)):
+        changes["case"] = theirs.case
+    if not source.covariates:
+        taken = set(map(key, (*source.drop, *training.features)))
+        wanted = (name for name in training.covariates.columns if key(name) not in taken)
+        changes["covariates"] = tuple(name for name in wanted if table.match(name))
+    return changes
+
+
 def _aligned(test: Dataset, training: Dataset) -> Dataset:
+    refuse_other_target(test.target.name, training.target)
+    if isinstance(test.target, Multiclass):
+        present, y = np.unique(test.y, return_inverse=True)
+        numbers = class_numbers([test.target.classes[label] for label in present], training.target)
+        test = replace(test, y=np.take(numbers, y), target=training.target)
     table = Table(pd.DataFrame(columns=test.features), Notation(), list(test.notes))
     order = table.frame.columns.get_indexer(
         pd.Index(match_features(table, training.features, list(test.features)))
@@ -72,45 +101,22 @@ def _independent(test: Dataset, training: Dataset) -> Dataset:
             f"it was measured as {stamp(test.extraction)!r}, and the training data as "
             f"{stamp(training.extraction)!r}. Measure both with the same settings."
         )
-    size = len(training.y)
-    is_test = np.arange(size + len(test.y)) >= size
     test = replace(test, feature_sets=training.feature_sets, target=training.target)
-    copies, in_set = copied_in_any_set(np.concatenate([training.X, test.X]), is_test, training)
-    if copies:
-        subject, theirs = test.subjects[copies[0][-1] - size], training.subjects[copies[0][0]]
-        count = sum(int(is_test[rows].sum()) for rows in copies)
-        raise InputError(
-            f"{count} of its recordings are also in the training data, {training.name}{in_set}: the first is of "
-            f"{subject!r} here and of {theirs!r} there. Remove those subjects from one of the two."
-        )
-    if near := near_copies(test, training):
-        row, theirs = near.pairs[0]
-        what = (
-            f"{len(near.pairs)} of its subjects have nearly the same rows as subjects of the training data, "
-            f"{training.name}, as rounded or trimmed copies would: the nearest are {test.subjects[row]!r} here and "
-            f"{theirs!r} there."
-        )
-        if near.can_score:
-            raise InputError(f"{what} Test on people who are not in the training data.")
-        test = replace(
-            test, notes=(*test.notes, f"In the test data, {what} They are too few to add much to a score.")
-        )
-    trained_on = set(map(key, training.subject_ids))
+    called = f"the training data, {training.name}"
+    if overlap := shared_rows(test, training, called):
+        if overlap.can_score:
+            raise InputError(f"{overlap.cause} {_OTHER_PEOPLE}")
+        note = f"In the test data, {overlap.cause} They are too few to add much to a score."
+        test = replace(test, notes=(*test.notes, note))
+    trained_on = {key(subject) for part in (training, *training.corpora) for subject in part.subject_ids}
     if shared := [subject for subject in test.subject_ids if key(subject) in trained_on]:
         raise InputError(
             f"{len(shared)} of its subject ids are also in the training data, {training.name}: "
             f"{listed(map(repr, shared))}. If they are the same people, remove them from one of the two; "
             "if they are different people, set `subject_prefix: test-` for the test data."
         )
-    views = {"": training} | {f" in the set {name!r}": view for name, view in set_views(training).items()}
-    for in_set, view in () if test.source.distinct_subjects else views.items():
-        tested = test.select(view.features)
-        copied = near_copies(tested, view) if in_set else None
-        if (copied and copied.can_score) or of_test_subjects(tested, view).is_beyond_chance:
-            raise InputError(
-                f"its subjects each sound like one subject of the training data, {training.name}{in_set}, as other "
-                "takes of the same people would. Test on people who are not in the training data."
-            )
+    if overlap := shared_voices(test, training, called):
+        raise InputError(f"{overlap.cause} {_OTHER_PEOPLE}")
     return _with_covariates(test, training)
 
 
@@ -121,6 +127,11 @@ def _with_covariates(test: Dataset, training: Dataset) -> Dataset:
     }
     both = training.covariates.columns.intersection(pd.Index(test.features))
     test_columns |= {key(name): pd.Series(test.X[:, test.features.index(name)]) for name in both}
+    if test.time and training.time:
+        test_columns[key(training.time)] = test_columns[key(test.time)]
+    if training.site:  # a test set with no sites of its own is one more
+        sites = test_columns.get(key(test.site or training.site), pd.Series([test.name] * len(test.y)))
+        test_columns[key(training.site)] = sites.map(text).replace("", UNKNOWN_SITE).astype(str)
     columns = {}
     for name in training.covariates.columns:
         theirs, column = training.covariates[name], test_columns.get(key(name))
@@ -128,11 +139,11 @@ def _with_covariates(test: Dataset, training: Dataset) -> Dataset:
             note = (
                 f"Covariates are not scored on the test data, as it has no {name!r} like the training data's."
             )
-            return replace(test, covariates=pd.DataFrame(), notes=(*test.notes, note))
+            return replace(test, covariates=pd.DataFrame(), time="", site="", notes=(*test.notes, note))
         if column.dtype.kind != "f":
             spellings = {key(cell): cell for cell in theirs.dropna().unique()}
             column = column.replace(
                 {cell: spellings.get(key(cell), cell) for cell in column.dropna().unique()}
             )
         columns[name] = column
-    return replace(test, covariates=pd.DataFrame(columns))
+    return replace(test, covariates=pd.DataFrame(columns), time=training.time, site=training.site)

@@ -20,9 +20,13 @@ _NO_ROW = -1
 
 
 def join_all(
-    table: Table, source: Source, file: Path | None, frames: Mapping[str, pd.DataFrame], as_text: bool = False
+    table: Table,
+    source: Source,
+    file: Path | None,
+    frames: Mapping[str, pd.DataFrame | Path],
+    as_text: bool = False,
 ) -> Table:
-    """The table with every `join`. `file` is where it came from; `frames` has the DataFrames that stand for paths."""
+    """The table with every `join`. `file` is where it came from; `frames` has the tables that paths stand for."""
     for join in source.join:
         with about(f"`join`, {join.title}"):
             given = file if join.path is None else frames.get(join.path, expanded(join.path))
@@ -115,7 +119,8 @@ def _keys(cells: list[np.ndarray]) -> pd.Index:
 
 
 def _with_columns(table: Table, other: Table, partners: np.ndarray, keys: list[str], join: Join) -> Table:
-    names = [name for name in other.frame.columns if name not in keys]
+    chosen = {name for pattern in join.only for name in other.find_all(pattern, "only")}
+    names = [name for name in other.frame.columns if name not in keys and (name in chosen or not chosen)]
     limits.check_shape(len(table.frame), table.frame.shape[1] + len(names))
     frame = other.frame[names].reset_index(drop=True).reindex(partners).set_axis(table.frame.index)
     numbers = pd.Series(other.frame.index[partners], table.frame.index)[partners != _NO_ROW]

@@ -1,7 +1,7 @@
 """From a column's values to labels: two classes, several, or a score."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,16 +29,28 @@ class Labels:
     target: Target
 
 
-def read_labels(table: Table, column: str, source: Source, trained: Target | None = None) -> Labels:
-    """Read the column as `source.target` says. A test set gives the target that it is `trained` for."""
-    if trained and trained.name != source.target:
+def read_labels(table: Table, column: str, source: Source, trained: Target | None, is_part: bool) -> Labels:
+    """Read the column as `source.target` says. A test set gives the target that it is `trained` for.
+
+    A table that `is_part` of a study, as a test set or one of several corpora is, may lack classes.
+    """
+    if trained:
+        refuse_other_target(source.target, trained)
+    if source.target == Binary.name:
+        return _two_classes(table, column, source, is_part)
+    if source.target == Multiclass.name:
+        return _several_classes(table, column, source, trained)
+    return _score(table, column, source)
+
+
+def refuse_other_target(name: str, trained: Target) -> None:
+    if name != trained.name:
         raise InputError(
-            f"its `target` is {source.target}, and the training data's is {trained.name}. Make them the same."
+            f"its `target` is {name}, and the training data's is {trained.name}. Make them the same."
         )
-    return _READERS[source.target](table, column, source, trained)
 
 
-def _two_classes(table: Table, column: str, source: Source, trained: Target | None) -> Labels:
+def _two_classes(table: Table, column: str, source: Source, is_part: bool) -> Labels:
     """Rows are left out only where the settings name both classes."""
     codes, cells = pd.factorize(extract(texts(table.frame[column]), source.label_pattern))
     meanings = [meaning(cell) for cell in cells]
@@ -64,10 +76,10 @@ def _two_classes(table: Table, column: str, source: Source, trained: Target | No
         )
     for setting, given in (("positive", source.positive), ("negative", source.negative)):
         absent = [cell for cell in given if meaning(cell) not in labels]
-        # A test set may lack a class, but only if that leaves no label in doubt.
-        if absent and not (trained and labels and set(labels) <= named):
+        # A part may lack a class, but only if that leaves no label in doubt.
+        if absent and not (is_part and labels and set(labels) <= named):
             cause = unknown("label", absent[0], labels.values())
-            fix = " If it holds one class, set both `positive` and `negative`." if trained else ""
+            fix = " If it holds one class, set both `positive` and `negative`." if is_part else ""
             raise InputError(f"`{setting}`, in column {column!r}: {cause}{fix}")
     if not (positive and negative):
         positive, negative = _completed(labels, positive, negative, column)
@@ -142,7 +154,7 @@ def _several_classes(table: Table, column: str, source: Source, trained: Target 
     quantity = _title(column, source) if _need_column(found) else ""
     target = trained or Multiclass(tuple(sorted(found, key=natural_order)), quantity)
     if not trained:
-        _refuse_number_of_classes(target.classes, column)
+        _refuse_too_many(target.classes, column)
     numbers = dict(zip(found, class_numbers(found, target), strict=True))
     return Labels(
         np.array([numbers.get(cell, np.nan) for cell in spellings], dtype=float)[codes], used, target
@@ -171,12 +183,7 @@ def natural_order(name: str) -> tuple[float, list[str | int]]:
     return float(spelled) if looks_numeric(spelled) else np.inf, pieces
 
 
-def _refuse_number_of_classes(classes: tuple[str, ...], column: str) -> None:
-    if len(classes) < 3:
-        raise InputError(
-            f"column {column!r} holds only {listed(map(repr, classes))}, and `target: multiclass` needs three "
-            "classes or more. For two, remove `target`, and set `positive` to the one to detect."
-        )
+def _refuse_too_many(classes: tuple[str, ...], column: str) -> None:
     if len(classes) > MOST_CLASSES:
         fix = "Check `label`, or choose some classes with `where`."
         if all(map(looks_numeric, classes)):
@@ -187,7 +194,7 @@ def _refuse_number_of_classes(classes: tuple[str, ...], column: str) -> None:
         )
 
 
-def _score(table: Table, column: str, source: Source, trained: Target | None) -> Labels:
+def _score(table: Table, column: str, source: Source) -> Labels:
     cells = extract(texts(table.frame[column]), source.label_pattern)
     reading = table.notation.read(pd.Series(cells)) if source.label_pattern else table.read(column)
     if reading.kind in ("text", "dates"):
@@ -222,10 +229,3 @@ def _refuse_unmatched(table: Table, column: str, source: Source, unlabelled: np.
             f"{table.place(first, column)}: the label's pattern '{source.label_pattern}' finds no label in "
             f"{texts(table.frame[column])[first][:80]!r}. Correct the value or the pattern, or {fix}."
         )
-
-
-_READERS: dict[str, Callable[[Table, str, Source, Target | None], Labels]] = {
-    Binary.name: _two_classes,
-    Multiclass.name: _several_classes,
-    Continuous.name: _score,
-}

@@ -17,15 +17,16 @@ from pdbench.data.dataset import Dataset
 from pdbench.data.download import locate
 from pdbench.data.guards import copies, faults_in_sets
 from pdbench.data.joining import join_all
+from pdbench.data.pooling import pool
 from pdbench.data.reader import about, read_table
 from pdbench.data.source import Source, with_join_paths
 from pdbench.data.table import Table
 from pdbench.errors import InputError, joined, listed, unknown
 from pdbench.runtime.paths import expanded
 from pdbench.runtime.shipped import DATASETS
-from pdbench.targets import Binary
+from pdbench.targets import Binary, Multiclass
 
-Loadable = str | os.PathLike[str] | pd.DataFrame | Dataset | Source | None
+Loadable = str | os.PathLike[str] | pd.DataFrame | Dataset | Source | Sequence[Any] | None
 _FOR_FOLDERS = ("manifest", "file_column", "pattern", "sample_rate", "pitch_floor", "pitch_ceiling")
 
 
@@ -40,6 +41,8 @@ class Request:
     source: Source
     frames: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     """The DataFrames that were given under `join`, by the path that stands for each in `source`."""
+    is_part: bool = False
+    """Whether it is one of several corpora."""
 
     @property
     def has_recordings(self) -> bool:
@@ -51,6 +54,14 @@ class Request:
         """The settings, with the label and the subject that a table of extracted measures may imply."""
         return extracted.with_defaults(table, self.source) if extracted.extraction_of(table) else self.source
 
+    def measured_like(self, other: Dataset) -> "Request":
+        """A folder is measured with the other dataset's settings, unless it has its own."""
+        if not (self.has_recordings and other.extraction):
+            return self
+        alike = {name: value for name, value in other.extraction.items() if name != "version"}
+        alike |= self.source.model_dump(include=set(alike), exclude_defaults=True)
+        return replace(self, source=self.source.model_copy(update=alike))
+
     def read(self) -> Table:
         given = self.given
         if self.has_recordings:
@@ -59,16 +70,18 @@ class Request:
             if isinstance(given, DatasetCard):
                 return open_public(given, self.source, self.frames).for_dataset()
             return open_folder(Path(str(given)), self.source, self.frames).for_dataset()
+        files: dict[str, Path] = {}
         stray = [name for name in self.source.model_dump(exclude_defaults=True) if name in _FOR_FOLDERS]
         if stray and (not isinstance(given, Path) or os.path.exists(given)):  # noqa: PTH110
             raise InputError(f"`{stray[0]}` is for a folder of recordings, and this is a table. Remove it.")
         if isinstance(given, DatasetCard):
+            files = {file: locate(file, download) for file, download in given.tables.items()}
             given = locate(given.file, given.download) if given.download else DATASETS / given.file
         table = read_table(given, self.source)
         if (source := self.source_for(table)) != self.source:
             # Once the subject's column is known, it is read as text, so that 007 does not become 7.
             table = read_table(given, source)
-        return join_all(table, source, given if isinstance(given, Path) else None, self.frames)
+        return join_all(table, source, given if isinstance(given, Path) else None, {**files, **self.frames})
 
     def assemble(self, table: Table, training: Dataset | None = None) -> tuple[Dataset, list[str]]:
         source, extraction = self.source_for(table), extracted.extraction_of(table)
@@ -77,10 +90,11 @@ class Request:
             source = extracted.with_roles(table, source, training.features if training else ())
             not_voice = set(map(key, table.frame.columns)) - set(MEASURES)
             known = replace(known, not_voice=not_voice, feature_sets=extracted.FEATURE_SETS)
-        dataset, findings = assemble(table, source, self.name, training, known)
+        dataset, findings = assemble(table, source, self.name, training, replace(known, is_part=self.is_part))
         return replace(
             dataset,
-            card=self.given.credit() if isinstance(self.given, DatasetCard) else {"title": self.name},
+            card=self.given.credit(source) if isinstance(self.given, DatasetCard) else {"title": self.name},
+            public=self.origin if isinstance(self.given, DatasetCard) else "",
             recordings=None if table.recordings is None else table.recordings[dataset.source_rows],
             lengths=extracted.lengths_in(table)[dataset.source_rows] if extraction else None,
             extraction=extraction,
@@ -120,16 +134,18 @@ def request(given: Loadable, settings: Mapping[str, Any]) -> Request:
         got = "Set `path`." if given is None else f"This is a {type(given).__name__}."
         raise InputError(f"a dataset is a name, the path of a file or a DataFrame. {got}")
     if isinstance(given, str) and given in dataset_names():
-        return Request(given, source.name or given, card(given), _with_card(card(given), source), frames)
+        return Request(given, source.name or given, card(given), with_card(card(given), source), frames)
     path = expanded(given)
     if str(given).replace("_", "").replace("-", "").isalnum() and not os.path.exists(path):  # noqa: PTH110
         raise InputError(f"{unknown('dataset', given, dataset_names())} Or give the path of a file.")
     return Request(os.fspath(given), source.name or path.stem or path.resolve().name, path, source, frames)
 
 
-def _with_card(public: DatasetCard, source: Source) -> Source:
+def with_card(public: DatasetCard, source: Source) -> Source:
     """The user's settings go over the card's. Its dropped columns stay out unless given a role."""
     settings = public.read.model_dump() | source.model_dump(exclude_defaults=True)
+    for setting in ("join", "exclude", "require"):
+        settings[setting] = list(dict.fromkeys((*getattr(public.read, setting), *getattr(source, setting))))
     dropped, kept = ({key(name) for name in names} for names in (source.drop, source.keep))
     if not source.covariates:
         settings["covariates"] = [name for name in public.read.covariates if key(name) not in dropped | kept]
@@ -140,7 +156,7 @@ def _with_card(public: DatasetCard, source: Source) -> Source:
     former = [] if public.read.label_pattern else [str(public.read.label_column)]
     former = former if source.label and key(source.label_column) != key(public.read.label_column) else []
     unused = [name for name in (*public.dropped, *public.read.covariates, *former) if key(name) not in used]
-    return Source.checked(settings | {"drop": [*unused, *source.drop]})
+    return Source.checked(settings | {"drop": list(dict.fromkeys((*unused, *source.drop)))})
 
 
 def renamed(dataset: Dataset, settings: Mapping[str, Any]) -> Dataset:
@@ -176,9 +192,14 @@ def refuse(findings: Sequence[str]) -> None:
 
 def one_class(dataset: Dataset) -> list[str]:
     """A finding if there is nothing to tell apart."""
+    target, settings = dataset.target, ["`label`"]
+    if isinstance(target, Multiclass) and len(target.classes) < 3:
+        return [
+            f"Its only labels are {listed(map(repr, target.classes))}, and `target: multiclass` needs three classes "
+            "or more. For two, remove `target`, and set `positive` to the one to detect."
+        ]
     if dataset.cohort.contrasts:
         return []
-    target, settings = dataset.target, ["`label`"]
     cause = f"Every row has the label {dataset.y[0]:g}"
     if isinstance(target, Binary):
         cause = f"There are only {target.plural(dataset.y[0])}"
@@ -198,9 +219,10 @@ def load(source: Loadable = None, **settings: Any) -> Dataset:
 
     Parameters
     ----------
-    source : str, path, DataFrame or Dataset
+    source : str, path, DataFrame, Dataset or list
         The name of a public dataset; a table (CSV or other text, xlsx, xls, Parquet, SPSS or Stata); or a folder
-        of recordings.
+        of recordings. A list makes several corpora one cohort, each a site, with the features that all have. An
+        item may be a dict of `path` and its own settings, which override the shared ones.
     **settings
         Any of the following.
 
@@ -225,6 +247,8 @@ def load(source: Loadable = None, **settings: Any) -> Dataset:
         The column that says where or on what a row was recorded, or a part of one. It is a covariate.
     exclude : list of str
         The ids of subjects to leave out.
+    require : list of str
+        Rows with no value in one of these columns are left out.
     rename : dict
         New names for features and covariates, to match another table's: ``{"locPctJitter": "jitter"}``.
     only : list of str
@@ -239,7 +263,8 @@ def load(source: Loadable = None, **settings: Any) -> Dataset:
         The rows to use: ``{"sex": "F", "group": ["PD", "HC"], "age": {"min": 50}}``.
     join : list of path, DataFrame or dict
         More tables, whose columns are added. A dict has `path` or `sheet`, and may have `by` (columns, or "row"
-        for line by line; by default the subject's column), `partial`, and the settings `sheet` to `columns` below.
+        for line by line; by default the subject's column), `only`, `partial`, and the settings `sheet` to `columns`
+        below.
     keep : list of str
         Columns to accept, whatever a guard finds in them.
     missing : list
@@ -306,8 +331,42 @@ def load(source: Loadable = None, **settings: Any) -> Dataset:
     """
     if isinstance(source, Dataset):
         return renamed(source, settings)
-    asked = request(source, settings)
-    with about(asked.origin):
-        dataset, findings = asked.assemble(asked.read())
+    if has_corpora(source, settings):
+        dataset, findings = load_corpora(source, settings)
+        origin = dataset.name
+    else:
+        asked = request(source, settings)
+        with about(origin := asked.origin):
+            dataset, findings = asked.assemble(asked.read())
+    with about(origin):
         refuse(one_class(dataset) or findings)
     return dataset
+
+
+def has_corpora(source: Loadable, settings: Mapping[str, Any]) -> bool:
+    return isinstance(settings.get("path") if source is None else source, list | tuple)
+
+
+def load_corpora(source: Any, settings: Mapping[str, Any]) -> tuple[Dataset, list[str]]:
+    """Several corpora as one dataset, and the findings against the whole. Each must pass its own guards."""
+    shared = dict(settings)
+    items = shared.pop("path", None) if source is None else source
+    if len(items) < 2:
+        raise InputError("a list of corpora needs at least two. Give a single one without the list.")
+    whole, corpora = Source.checked({name: shared[name] for name in shared if name != "join"}), []
+    shared = {name: value for name, value in shared.items() if name not in ("name", "feature_sets")}
+    for item in items:
+        own = dict(item) if isinstance(item, Mapping) else {"path": item}
+        given = own.pop("path", None)
+        if isinstance(given, Dataset):
+            corpora.append(renamed(given, own))
+            continue
+        asked = replace(request(given, shared | own), is_part=True)
+        if corpora:
+            asked = asked.measured_like(corpora[0])
+        with about(asked.origin):
+            corpus, findings = asked.assemble(asked.read())
+            refuse(findings)
+        corpora.append(corpus)
+    with about(whole.name or joined(corpus.name for corpus in corpora)):
+        return pool(corpora, whole)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pdbench.data.cells import key, texts
+from pdbench.data.cells import texts
 from pdbench.data.source import ColumnPattern, Range, Source, is_none
 from pdbench.data.table import Table, extract
 from pdbench.errors import InputError, listed, unknown
@@ -119,7 +119,5 @@ def _only(table: Table, source: Source, taken: set[str | None]) -> set[str]:
 def _not_for_rows(table: Table, source: Source, kept: set[str]) -> set[str]:
     """All columns but those whose values choose or match rows. A measure with a range in `where` stays."""
     listing_values = (name for name, condition in source.where.items() if not isinstance(condition, Range))
-    for_rows = set(map(key, (*listing_values, *source.join_columns)))
-    if not for_rows:
-        return set(table.frame.columns)
-    return {column for column in table.frame.columns if column in kept or key(column) not in for_rows}
+    for_rows = set(map(table.match, (*listing_values, *source.join_columns)))
+    return {column for column in table.frame.columns if column in kept or column not in for_rows}

@@ -144,6 +144,8 @@ class Join(Layout):
     """By default the first table's own workbook."""
     by: Texts = ()
     """The columns to match on, or "row" to match line by line. By default the subject's column."""
+    only: Texts = ()
+    """The columns to add, by name or wildcard. By default all."""
     partial: bool = False
     """Whether rows of the first table may have no row in this one."""
 
@@ -205,6 +207,8 @@ class Source(Layout):
     """The column, or the part of one, that says where or on what a row was recorded."""
     exclude: Texts = ()
     """The ids of subjects to leave out."""
+    require: Texts = ()
+    """Rows with no value in one of these columns are left out."""
     subject_prefix: Text = ""
     """Put before every id, to tell apart two files that number different people alike."""
     positive: Texts = ()
@@ -299,6 +303,13 @@ class Source(Layout):
             )
         return sets or {}
 
+    @field_validator("rename", mode="before")
+    @classmethod
+    def _names(cls, names: object) -> object:
+        if not isinstance(names, Mapping | None):
+            raise ValueError("give each column its new name, as in {locPctJitter: jitter}.")
+        return names or {}
+
     @field_validator("target")
     @classmethod
     def _is_target(cls, name: str) -> str:
@@ -353,7 +364,16 @@ class Source(Layout):
     @property
     def named_columns(self) -> list[str]:
         """Every column that a setting gives a role."""
-        return [*self.text_columns, *self.only, *self.drop, *self.keep, *self.covariates, *self.where]
+        return [
+            *self.text_columns,
+            *self.only,
+            *self.drop,
+            *self.keep,
+            *self.covariates,
+            *self.where,
+            *self.require,
+            *self.rename,
+        ]
 
     @classmethod
     def checked(cls, settings: Mapping[str, Any]) -> Self:

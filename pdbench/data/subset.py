@@ -1,6 +1,6 @@
 """The rows that `where` keeps, and their description in words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -32,6 +32,23 @@ def select_rows(table: Table, where: Mapping[str, Condition]) -> tuple[Table, st
         return table, subset
     table.notes.append(f"Used {kept.sum():,} of {counted(len(kept), 'row')}: those with {subset}.")
     return table.take(kept), subset
+
+
+def complete_rows(table: Table, required: Sequence[str]) -> Table:
+    """The rows that have a value in each of these columns."""
+    for column in (column for pattern in required for column in table.find_all(pattern, "require")):
+        reading = table.read(column)
+        empty = np.isnan(reading.values)
+        if reading.stray is not None:
+            empty &= [table.notation.is_missing(cell) for cell in texts(table.frame[column])]
+        if empty.all():
+            raise InputError(
+                f"`require`: no row is left that has a value in {column!r}. Remove it from there."
+            )
+        if empty.any():
+            table.notes.append(f"Left out {counted(int(empty.sum()), 'row')} with no value in {column!r}.")
+            table = table.take(~empty)
+    return table
 
 
 def _with_values(table: Table, column: str, values: tuple[str, ...]) -> tuple[np.ndarray, str]:

@@ -40,6 +40,8 @@ class Table:
     """For the columns that `join` added."""
     other_sheets: list[str] = field(default_factory=list)
     """For a workbook: the sheets that were not read."""
+    new_names: dict[str, str] = field(default_factory=dict)
+    """For the columns that `rename` changed, by the name in the file."""
 
     def take(self, kept: np.ndarray) -> Self:
         """The table of the rows in a mask. It shares the notes."""
@@ -52,7 +54,7 @@ class Table:
 
     def match(self, name: str) -> str | None:
         """The table's own spelling of a column's name, if it has that column."""
-        found = self._names.spelled(name)
+        found = self._names.spelled(name) or self._renamed(Names(self.new_names).spelled(name))
         if len(found) > 1:
             raise InputError(f"{name!r} could be any of the columns {listed(found)}. Spell it exactly.")
         return found[0] if found else None
@@ -67,7 +69,11 @@ class Table:
         """As `find`, for a name that may hold wildcards."""
         if name := self.match(pattern):
             return [name]
-        return self._names.matching(pattern) or [self.find(pattern, setting)]
+        found = self._names.matching(pattern) + self._renamed(Names(self.new_names).matching(pattern))
+        return list(dict.fromkeys(found)) or [self.find(pattern, setting)]
+
+    def _renamed(self, former: list[str]) -> list[str]:
+        return [self.new_names[name] for name in former]
 
     def read(self, name: str) -> Reading:
         notation = self.origins[name].notation if name in self.origins else self.notation

@@ -2,14 +2,11 @@
 
 from functools import cache
 from importlib.metadata import entry_points
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from pdbench.data import Dataset, dataset_names
-from pdbench.data.source import with_join_paths
+from pdbench.data import Dataset, rewriting
 from pdbench.evaluation.fold_plans import DEFAULT_FOLDS, DEFAULT_REPEATS
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
@@ -24,10 +21,10 @@ from pdbench.targets import TARGETS
 def setting_recipe(study: Study) -> dict[str, Any]:
     """The part of a recipe that gives the study's data and folds."""
     recipe = study.recipe
-    written = {"dataset": _source(recipe.dataset, "data.csv")}
+    written = {"dataset": plain(rewriting.written(recipe.dataset, "data.csv"))}
     cv = recipe.cv.model_dump(exclude_none=True)
     if study.test:
-        written["test"] = _source(recipe.test, "test.csv")
+        written["test"] = plain(rewriting.written(recipe.test, "test.csv"))
     elif study.fold_file:
         written["cv"] = cv | {"file": study.fold_file.name}
     elif cv.get("folds") == "loso":
@@ -68,8 +65,8 @@ def why_not_runnable(entry: Entry, study: Study) -> str:
             return f"a parameter of {component.name} is a Python object, and a recipe cannot hold code"
         if not is_built_in(component) and component.name not in _installed_plugins():
             return f"{component.name} was registered in the program that ran it"
-    for source in (study.recipe.dataset, study.recipe.test):
-        data = source.get("path") if isinstance(source, dict) else source
+    for corpus in rewriting.each_corpus([study.recipe.dataset, study.recipe.test]):
+        data = corpus["path"]
         if isinstance(data, Dataset) and not data.source.label:
             return f"the dataset {data.name} was built in Python, not read from a table"
     return ""
@@ -119,24 +116,3 @@ def _is_plain(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return all(map(_is_plain, value))
     return value is None or isinstance(value, str | int | float | np.generic)
-
-
-def _source(given: Any, frame_file: str) -> Any:
-    """The recipe's `dataset` or `test`, with no folders in its paths. A DataFrame is called `frame_file`."""
-    if isinstance(given, dict) and isinstance(given.get("path"), Dataset):
-        given = given["path"]
-    if isinstance(given, Dataset):
-        given = _as_loaded(given)
-    if isinstance(given, dict):
-        paths = {key: _source(given[key], frame_file) for key in ("path", "manifest") if key in given}
-        return plain(with_join_paths(given | paths, lambda path: _source(path, "joined.csv")))
-    return frame_file if isinstance(given, pd.DataFrame) else given and PurePath(given).name
-
-
-def _as_loaded(data: Dataset) -> dict[str, Any]:
-    """The settings that load the dataset again. It does not know its file's name, so that is its own."""
-    if (data.card.get("licence") and data.name in dataset_names()) or data.recordings is not None:
-        path = data.name
-    else:
-        path = f"{data.name}.{'xlsx' if data.source.sheet else 'csv'}"
-    return {"path": path} | data.source.model_dump(exclude_defaults=True, exclude={"cache", "jobs"})

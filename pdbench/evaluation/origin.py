@@ -36,7 +36,7 @@ def origin(data: Dataset, results: str | Path | None) -> Origin | None:
         file=file,
         content=_content(data.file),
         tables=short_hash([file, settings.get("sheet"), settings.get("join")]),
-        selection=short_hash([file, *map(settings.get, _SELECTING)]),
+        selection=short_hash([file, *map(settings.get, _SELECTING), *filter(None, [settings.get("case")])]),
         settings=short_hash([file, settings]),
         sheet=data.source.sheet or "",
     )

@@ -8,6 +8,7 @@ from typing import Any, TypeGuard
 import pandas as pd
 
 from pdbench.data import Dataset, Source, dataset_names, load, load_test
+from pdbench.data.rewriting import each_corpus
 from pdbench.data.source import with_join_paths
 from pdbench.errors import InputError, unknown
 from pdbench.recipe.document import Document
@@ -31,9 +32,9 @@ def load_datasets(
 def _like_training(recipe: Recipe, data: Dataset) -> Any:
     """`test`, where a table of the user's names its labels and subjects as the training table does."""
     settings = recipe.test if isinstance(recipe.test, dict) else {"path": recipe.test}
-    is_users_table = _is_path(settings.get("path")) or isinstance(settings.get("path"), pd.DataFrame)
-    if not is_users_table or data.card.get("licence"):  # a public dataset's columns are not the user's
-        return recipe.test
+    paths = [corpus["path"] for corpus in each_corpus(settings)]
+    if data.public or not all(_is_path(path) or isinstance(path, pd.DataFrame) for path in paths):
+        return recipe.test  # a public dataset's columns are not the user's
     shared = {"label", "subject", "positive", "negative"}
     return data.source.model_dump(include=shared, exclude_defaults=True) | settings
 
@@ -50,9 +51,23 @@ def _load(
     resolve: Callable[..., Path],
     reading: dict[str, Any],
 ) -> Dataset:
+    settings = _resolved(given, key, document, resolve)
+    source = settings.pop("path")
+    try:
+        return loader(source, **(settings if isinstance(source, Dataset) else reading | settings))
+    except InputError as error:
+        raise document.error((key,), error) from None
+
+
+def _resolved(
+    given: Any, key: str, document: Document, resolve: Callable[..., Path], is_corpus: bool = False
+) -> dict[str, Any]:
+    """The long form, with the paths that its names stand for."""
     settings = dict(given) if isinstance(given, dict) else {"path": given}
     for stray in (name for name in settings if name not in Source.model_fields):
-        raise document.error((key, stray), unknown("setting", stray, Source.model_fields))
+        raise document.error(
+            (key,) if is_corpus else (key, stray), unknown("setting", stray, Source.model_fields)
+        )
     source = settings.pop("path", None)
     if (
         isinstance(source, str)
@@ -60,15 +75,15 @@ def _load(
         and not resolve(source, key, "path").exists()
     ):
         source = source.lower()
-    if not isinstance(source, str | Path | Dataset | pd.DataFrame):
+    if isinstance(source, list | tuple) and not is_corpus:
+        source = [_resolved(corpus, key, document, resolve, is_corpus=True) for corpus in source]
+    elif not isinstance(source, str | Path | Dataset | pd.DataFrame):
         example = "{path: cohort.csv, label: diagnosis, subject: patient}"
-        raise document.error((key,), f"{key} is the name of a dataset, or a file, as in {example}.")
-    if _is_path(source) and (settings or Path(source).suffix):
+        raise document.error(
+            (key,), f"{key} is the name of a dataset, or a file, as in {example}, or a list of those."
+        )
+    if _is_path(source) and (settings or Path(source).suffix or resolve(source, key, "path").is_dir()):
         source = resolve(source, key, "path")
-    settings = with_join_paths(
+    return {"path": source} | with_join_paths(
         settings, lambda path: path if isinstance(path, pd.DataFrame) else resolve(path, key, "join")
     )
-    try:
-        return loader(source, **(settings if isinstance(source, Dataset) else reading | settings))
-    except InputError as error:
-        raise document.error((key,), error) from None

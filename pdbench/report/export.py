@@ -8,6 +8,7 @@ import pandas as pd
 import yaml
 
 from pdbench.data import dataset_names
+from pdbench.data.rewriting import each_corpus
 from pdbench.output.escaping import for_markdown
 from pdbench.output.formats import format_frame, format_sheets
 from pdbench.output.sheet import Sheet
@@ -93,8 +94,7 @@ def _recipes(ranking: Ranking) -> Files:
 def _needs(recipe: dict[str, Any]) -> str:
     """A comment that names the user's files that the recipe reads. An export holds no data."""
     names = [(recipe.get("cv") or {}).get("file")]
-    for source in (recipe.get("dataset"), recipe.get("test")):
-        settings = source if isinstance(source, dict) else {"path": source}
+    for settings in each_corpus([recipe.get("dataset"), recipe.get("test")]):
         names += [settings.get("path"), settings.get("manifest")]
         names += [table.get("path") for table in settings.get("join") or ()]
     files = [name for name in dict.fromkeys(names) if name and name not in dataset_names()]

@@ -38,7 +38,7 @@ class Multiclass(Classes):
     beside = ("balanced_accuracy", "macro_f1", "accuracy")
 
     def check(self, labels: np.ndarray) -> None:
-        if len(self.classes) < 2:
+        if not self.classes:
             raise InputError(
                 'name the classes in the order of their labels, as in Multiclass(("HC", "PD", "RBD")).'
             )

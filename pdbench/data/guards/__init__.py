@@ -9,7 +9,6 @@ from pdbench.data.dataset import Dataset
 from pdbench.data.feature_sets import set_views
 from pdbench.data.guards import likeness, voices
 from pdbench.data.guards.blanks import uneven_blanks
-from pdbench.data.guards.codes import missing_codes
 from pdbench.data.guards.copies import copied_in_any_set
 from pdbench.data.guards.near_copies import near_copies
 from pdbench.data.guards.people import same_people
@@ -25,9 +24,8 @@ def find_faults(dataset: Dataset, table: Table, unchecked: Container[str], score
     """
     if not dataset.features:
         return []
-    findings = missing_codes(dataset, unchecked)
     twice = same_people(dataset, table, unchecked) + copies(dataset, table.row_numbers)
-    findings += twice or _near_copies(dataset, table)
+    findings = twice or _near_copies(dataset, table)
     findings += _other_tasks(dataset)
     if not scored_only:
         findings += uneven_blanks(dataset, unchecked)
@@ -57,9 +55,9 @@ def _other_tasks(dataset: Dataset) -> list[str]:
     ).is_beyond_chance:
         return []
     return [
-        f"One class has more recordings, and a subject's rows after the first {most} differ from those in the same "
-        "way for everyone, as other tasks would. A model could score by hearing the task. Delete the rows of the "
-        "tasks that only one class did."
+        f"The number of recordings depends on the label, and a case's rows after the first {most} differ from those "
+        "in the same way for everyone, as other tasks would. A model could score by hearing the task. Delete the rows "
+        "of the tasks that not everyone did."
     ]
 
 

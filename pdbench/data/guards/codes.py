@@ -17,11 +17,12 @@ GAP = 3
 
 
 def missing_codes(dataset: Dataset, unchecked: Container[str]) -> list[str]:
-    """A finding for the features and covariates that hold such a code."""
+    """A finding for the features, covariates and scores that hold such a code."""
     covariates = ((str(name), column.to_numpy()) for name, column in dataset.covariates.items())
+    score = [(dataset.target.quantity or "label", dataset.y)]
     found = {
         name: column_codes
-        for name, values in chain(zip(dataset.features, dataset.X.T, strict=True), covariates)
+        for name, values in chain(zip(dataset.features, dataset.X.T, strict=True), covariates, score)
         if name not in unchecked
         and values.dtype.kind == "f"
         and (column_codes := _codes(values) | _no_pitch(name, values))

@@ -6,13 +6,24 @@ from pdbench.data.dataset import Dataset
 from pdbench.data.guards.giveaways import by_values
 from pdbench.data.guards.names import is_clinical
 from pdbench.data.guards.numbering import counts_takes, numbering
+from pdbench.data.guards.schedule import schedule_columns
+from pdbench.data.guards.scores import following_columns
 from pdbench.data.guards.views import two_groups
 
 _SAMPLE = 200
+_FIX = "Add it to `drop`, or to `keep` if it is meant as a feature."
+_FIX_TIME = (
+    "If it says when a case was recorded, set `time` to it; otherwise add it to `covariates`. Either way a baseline "
+    "shows what it scores alone. If it is a voice measure, add it to `keep`."
+)
 
 
 def suspect_columns(dataset: Dataset, notes: list[str]) -> dict[str, str]:
-    """Why each feature that is bookkeeping or gives the label away is no voice measure. Mild cases go to `notes`."""
+    """Why each feature that is bookkeeping or gives the label away is no voice measure, and the fix.
+
+    Mild cases go to `notes`.
+    """
+    following, schedule = following_columns(dataset), schedule_columns(dataset)
     views = two_groups(dataset)
     screens = [_screen(view) for view in views]
     coarse = screens[0][0] if screens else _whole(dataset.X)
@@ -21,6 +32,16 @@ def suspect_columns(dataset: Dataset, notes: list[str]) -> dict[str, str]:
         values = dataset.X[:, at]
         whole = bool(coarse[at] and _whole(values))
         cause = numbering(name, values, dataset) if whole else None
+        if not cause and name in following:
+            cause = f"gives the label away: it {following[name]}"
+        if name in schedule and name not in following and not is_clinical(name):
+            fix = (
+                "Add it to `covariates`, or to `keep` if it is a voice measure."
+                if dataset.time
+                else _FIX_TIME
+            )
+            causes[name] = f"{schedule[name]}, so a model could follow the label without the voice. {fix}"
+            continue
         if not cause and whole and counts_takes(values, dataset):
             if any(_differs_by_class(values, view) for view in views):
                 cause = "only counts each subject's recordings, of which one class has more"
@@ -34,7 +55,7 @@ def suspect_columns(dataset: Dataset, notes: list[str]) -> dict[str, str]:
         if not cause and is_clinical(name):
             cause = "is named like a clinical rating or a treatment, which follows from the diagnosis"
         if cause:
-            causes[name] = cause
+            causes[name] = f"{cause}. {_FIX}"
     return causes
 
 

@@ -18,6 +18,9 @@ _LEAST_GAP_Z = 3.0
 _FEWEST_FEATURES = 5
 """With fewer, the gaps between neighbours are too uneven to show groups."""
 _LEAST_COSINE = 0.08
+_LEAST_PAIRED_COSINE = 0.25
+"""A patient and a matched control share their sex and age, and often a room."""
+_FEWEST_PAIRS = 6
 _LEAST_SHARE = 0.15
 _FAR_LAGS = range(4, 13)
 _MUTUAL = 1.5
@@ -68,6 +71,18 @@ def within_groups(points: np.ndarray, dataset: Dataset, names: np.ndarray) -> Li
     shared = np.flatnonzero(np.diff(name[by_name]) == 0)
     others = max(0, between(adjacent, adjacent + 1), between(by_name[shared], by_name[shared + 1]))
     return Likeness(within - others, _spread(units) / np.sqrt(pairs))
+
+
+def across_classes(points: np.ndarray, dataset: Dataset, names: np.ndarray) -> Likeness:
+    """Of the rows of the two classes that have one number in `names`, beside those with the next number."""
+    group, keys = pd.factorize(2 * names + dataset.y, sort=True)
+    units = _directions(voices.means(points, group))
+    both = np.flatnonzero(np.diff(keys // 2) == 0)
+    if len(both) < _FEWEST_PAIRS:
+        return Likeness()
+    first, second = units[both], units[both + 1]
+    within, beside = (np.einsum("ij,ij->i", first, np.roll(second, lag, axis=0)).mean() for lag in (0, 1))
+    return Likeness(within - max(0, beside), _spread(units) / np.sqrt(len(both)), _LEAST_PAIRED_COSINE)
 
 
 def of_next_rows(points: np.ndarray, dataset: Dataset, order: np.ndarray) -> Likeness:

@@ -8,6 +8,10 @@ _RATING = re.compile(
     r"|\b(age|years|months|yrs)\b.*\b(diagnosis|dx|onset)\b"
 )
 _SEX = re.compile(r"\b(sex|gender|male|female)\b")
+_TIME = re.compile(
+    r"((test|study|recording|elapsed) )?(visit|session|wave|time ?point|follow ?up|time|date|(day|week|month|year)s?)"
+    r"( (no|nr|num|number|id|index|code|date|elapsed|day|week|month|(since|from|after|in) .*))?"
+)
 _SPREAD = re.compile(r"range|sd|std|var|dev|iqr|diff|delta|slope|jitter|tremor")
 _PITCH = re.compile(r"pitch|fundamental|\b(f 0|fo|hz)\b")
 _PEOPLE = "subject|subj|patient|participant|speaker|person|pat|sub"
@@ -44,6 +48,11 @@ def is_age(name: str) -> bool:
 
 def is_demographic(name: str) -> bool:
     return is_sex(name) or is_age(name)
+
+
+def is_time(name: str) -> bool:
+    """The whole name must say so, since phonation time and voice onset time are measures."""
+    return bool(_TIME.fullmatch(_words(name)))
 
 
 def is_pitch(name: str) -> bool:

@@ -8,8 +8,11 @@ import pandas as pd
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance
 from pdbench.data.guards.names import names_people
+from pdbench.data.guards.voices import evenly
 
 _CHANCE = 1e-4
+_MOSTLY = 0.9
+_FEWEST_PAIRS, _MOST_PAIRS = 10, 2000
 _DATE_NAME = re.compile(r"(?<![a-zA-Z])(date|DATE|dob|DOB|timestamp|datetime)|(Date|Timestamp)(?![a-z])")
 
 
@@ -18,6 +21,25 @@ def per_subject(values: np.ndarray, dataset: Dataset) -> np.ndarray | None:
     by_subject = np.full(len(dataset.subject_ids), np.nan)
     by_subject[dataset.subject_index] = values
     return by_subject if np.array_equal(by_subject[dataset.subject_index], values, equal_nan=True) else None
+
+
+def fixed_within(X: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """Per column: whether it is the same in nearly all rows of a group, although most columns are not."""
+    order = np.argsort(groups, kind="stable")
+    later = np.flatnonzero(np.diff(groups[order]) == 0)
+    later = later[evenly(len(later), _MOST_PAIRS)]
+    first, second = X[order[later]], X[order[later + 1]]
+    known = ~np.isnan(first + second)
+    is_fixed = ((first == second) | ~known).mean(axis=0) >= _MOSTLY if len(later) else known.any(axis=0)
+    for at in np.flatnonzero(is_fixed):
+        # A count that is nearly always 0 agrees by chance, so only the pairs with another value count.
+        pairs = np.column_stack([first[:, at], second[:, at]])[known[:, at]]
+        values, counts = np.unique(pairs, return_counts=True)
+        pairs = pairs[(pairs != values[counts.argmax()]).any(axis=1)] if len(pairs) else pairs
+        is_fixed[at] = np.count_nonzero(pairs[:, 0] == pairs[:, 1]) >= max(
+            _FEWEST_PAIRS, _MOSTLY * len(pairs)
+        )
+    return is_fixed & (2 * is_fixed.sum() <= len(is_fixed))
 
 
 def numbering(name: str, values: np.ndarray, dataset: Dataset) -> str | None:

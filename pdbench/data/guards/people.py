@@ -11,12 +11,14 @@ from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance, likeness, voices
 from pdbench.data.guards.groupings import Grouping, groupings
 from pdbench.data.guards.names import names_people
+from pdbench.data.guards.strangers import sign_of_strangers
 from pdbench.data.guards.views import as_people
 from pdbench.data.table import Table
 
 _CHANCE = 1e-3
 _FEWEST_GROUPS = 4
 _MOST_TAKES_BY_NAME = 8
+_MOST_STATES = 3
 _OFFERED = 3
 _LEAK = "A model could score by recognising the speaker."
 _OTHERWISE = (
@@ -46,6 +48,13 @@ def _same_people(dataset: Dataset, table: Table, unchecked: Container[str]) -> l
         voices.unexplained(dataset),
         [candidate for candidate in found if _may_be_ids(candidate, dataset)],
     )
+    if check.in_both_classes:
+        both = check.in_both_classes[0]
+        return [
+            f"The {len(dataset.subject_ids):,} subjects are not all different people: rows with different labels "
+            f"share {'part of ' if both.pattern else ''}column {both.column!r} and sound alike, as one person's do. "
+            f"Set {_with_cases(both)}."
+        ]
     suspects = check.alike or [
         candidate
         for candidate in check.others
@@ -63,11 +72,23 @@ def _same_people(dataset: Dataset, table: Table, unchecked: Container[str]) -> l
     fix = _OTHERWISE
     if offers:
         fix = f"Set {', or '.join(f'{candidate.setting} ({candidate.count:,} people)' for candidate in offers)}."
+        shared = check.without_class(offers[0])
+        if shared.count < offers[0].count and not sign_of_strangers(table, shared.names, dataset.y):
+            fix = f"If an id that both classes use is one person, set {_with_cases(shared)}. If not: {fix}"
     elif first and _mixes_classes(first, dataset):
-        fix = "Each class is numbered on its own. Add a column with the class and that id, and set `subject` to it."
+        fix = f"Set {_with_cases(first)}."
+        if column := sign_of_strangers(table, first.names, dataset.y):
+            fix = (
+                f"Each class is numbered on its own, as {column!r} shows. Add a column with the class and that id, "
+                "and set `subject` to it."
+            )
     if suspects and not check.alike and not check.cause_without_names:
         fix += " If the column does not identify people, add it to `keep`."
     return [f"The {len(dataset.subject_ids):,} subjects are not all different people: {cause}. {_LEAK} {fix}"]
+
+
+def _with_cases(people: Grouping) -> str:
+    return f"{people.setting} ({people.count:,} people), and `case` to the column of the visit or state, or to none"
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,11 +116,41 @@ class _Check:
     def alike(self) -> list[Grouping]:
         """Those of `others` whose subjects sound alike, the most alike first."""
         measured = {
-            candidate: likeness.within_groups(self.points, self.dataset, self._without_class(candidate).names)
+            candidate: likeness.within_groups(self.points, self.dataset, self.without_class(candidate).names)
             for candidate in self.others
         }
-        found = [candidate for candidate, value in measured.items() if value.is_beyond_chance]
-        return sorted(found, key=lambda candidate: -measured[candidate].excess)
+        return _beyond_chance(measured)
+
+    @cached_property
+    def in_both_classes(self) -> list[Grouping]:
+        """The groupings whose members in one class sound like their members in the other, the most alike first.
+
+        So would a site's or a task's. The groups must therefore be small, or be named as people.
+        """
+        data, measured = self.dataset, {}
+        for candidate in self.groupings:
+            pieces = _count(candidate.names, data.subject_index)
+            if (
+                pieces > len(data.subject_ids)
+                or pieces == candidate.count
+                or not _mixes_classes(candidate, data)
+            ):
+                continue
+            is_named = names_people(candidate.column) and not candidate.pattern
+            if is_named or pieces <= _MOST_STATES * candidate.count or self._is_split_by_class(candidate):
+                measured[candidate] = likeness.across_classes(self.points, data, candidate.names)
+        return _beyond_chance(measured)
+
+    def _is_split_by_class(self, grouping: Grouping) -> bool:
+        """Whether it has P01 where another grouping has P01_ON and P01_OFF, each with a few takes."""
+        pieces = _count(grouping.names, self.dataset.y)
+        is_small = (
+            len(self.dataset.subject_ids) <= _MOST_TAKES_BY_NAME * pieces
+            and grouping.count > _MOST_TAKES_BY_NAME
+        )
+        return is_small and any(
+            other.count == pieces and self.without_class(other) is grouping for other in self.others
+        )
 
     @cached_property
     def cause_without_names(self) -> str | None:
@@ -115,7 +166,7 @@ class _Check:
             return "they lie in small, close groups of one class, as one person's takes do"
         return None
 
-    def _without_class(self, grouping: Grouping) -> Grouping:
+    def without_class(self, grouping: Grouping) -> Grouping:
         """For PD_A1 and HC_A1, the grouping by A1, which shows that both classes use the name."""
         y = self.dataset.y
         same = (
@@ -143,7 +194,7 @@ class _Check:
         if len(groups) < len(data.y) and not by_names:
             return False
         few = 2 <= np.median(sizes) <= _MOST_TAKES_BY_NAME
-        if grouping.pattern and not (few and self._without_class(grouping).count == grouping.count):
+        if grouping.pattern and not (few and self.without_class(grouping).count == grouping.count):
             return False
         return _repeats_as_ids(groups, y, grouping.numeric)
 
@@ -161,6 +212,11 @@ class _Check:
         after = _Check(replace(data, subjects=grouping.names), self.points, self.groupings)
         named = (after.named(candidate, by_names=not self.alike) for candidate in after.others)
         return not (after.alike or after.cause_without_names or any(named))
+
+
+def _beyond_chance(measured: dict[Grouping, likeness.Likeness]) -> list[Grouping]:
+    found = [candidate for candidate, value in measured.items() if value.is_beyond_chance]
+    return sorted(found, key=lambda candidate: -measured[candidate].excess)
 
 
 def _count(*keys: np.ndarray) -> int:
