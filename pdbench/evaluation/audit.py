@@ -98,7 +98,7 @@ def _audit(study: Study, execution: Execution, compute: Compute) -> AuditRecord:
         same_data=study.claimed_dataset == data.name,
         metric=paper.metric or data.target.usual_metric,
         target=data.target.name,
-        no_voice={entry.name: list(data.covariates) for entry in no_voice},
+        no_voice={entry.name: list(data.covariates.columns) for entry in no_voice},
         test_share=paper.test_share,
         claims=[
             AuditClaim(entry=name, **claim.model_dump(exclude={"steps", "model"}))

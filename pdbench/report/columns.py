@@ -38,11 +38,11 @@ def score_name(metric: str, target: Target | None) -> str:
 
 
 def unit_decimals(values: Any) -> int:
-    """The decimals for figures in a label's own units, by their median: 123, 12.3, 1.23, 0.12 or 0.012."""
+    """The decimals for figures in a label's own units, by their median: 1,234, 123.4, 12.34, 0.12 or 0.012."""
     sizes = np.abs(np.asarray(values, dtype=float))
     sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
     power = math.floor(math.log10(np.median(sizes))) if sizes.size else 0
-    return max(2 - power, 0) if power >= 0 else 1 - power
+    return min(max(3 - power, 0), 2) if power >= 0 else min(1 - power, 8)
 
 
 def metric_decimals(values: Any, metric: str) -> int:
