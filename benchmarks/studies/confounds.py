@@ -98,7 +98,7 @@ class Setting:
 
     def figures(self, cohorts: int, rng: np.random.Generator) -> dict[str, float]:
         observed = [self.observe(rng) for _ in range(cohorts)]
-        seen = {name: np.array([cohort[name] for cohort in observed]) for name in observed[0]}
+        seen = {name: np.array([cohort[name] for cohort in observed]) for name in observed[0] if "auc" not in name}
         true = fits.by_method(seen["true"])
         found = {name: (p <= ALPHA).any(-1).mean() for name, p in seen.items() if name.startswith("p_")}
         return found | {

@@ -6,8 +6,8 @@ from pdbench.stats.concordance import ratio
 from pdbench.stats.intervals import auc_interval, auc_variance, effective_count, fold_allowance
 from pdbench.stats.panel import Panel
 
-_ASSUMED_SUBJECTS = 5
-"""In `dispersion`, the assumed variance counts for this many subjects. Set by simulation."""
+_ASSUMED_SUBJECTS, _MARGIN = 3, 1.3
+"""In `dispersion`: how many subjects the assumed variance counts for, and a factor on the one shown. Set by simulation."""
 
 
 def allowance(panel: Panel, repeats: np.ndarray) -> np.ndarray:
@@ -45,7 +45,7 @@ def dispersion(panel: Panel, auc: np.ndarray, influence: np.ndarray) -> np.ndarr
         return np.ones(len(auc))
     subjects = effective_count(panel.placements[1].sum(0))
     shown = np.nan_to_num(ratio((influence**2).sum(-1), fixed_error(auc, panel) ** 2))
-    return (subjects * shown + _ASSUMED_SUBJECTS) / (max(subjects - 1, 0) + _ASSUMED_SUBJECTS)
+    return (_MARGIN * subjects * shown + _ASSUMED_SUBJECTS) / (max(subjects - 1, 0) + _ASSUMED_SUBJECTS)
 
 
 def concordance_interval(panel: Panel) -> tuple[np.ndarray, np.ndarray]:

@@ -23,7 +23,7 @@ def within_subjects(panel: Panel, others: int = 0, runs: int = 1) -> dict[str, n
     if not (subjects := own.shape[1]):
         return {}
     within = own.mean(-1)
-    low, high = share_interval(within, own.var(-1), subjects, allowance(panel, np.ones_like(within)))
+    low, high = share_interval(within, own.var(-1), subjects, allowance(panel, panel.repeats))
     z = tracking = _z(own - 0.5, panel)
     for baseline in own[panel.has_role("covariates") & (within > 0.5)]:
         tracking = np.minimum(tracking, _z(own - baseline, panel))
@@ -49,9 +49,16 @@ def against_constant(panel: Panel, others: int = 0, runs: int = 1) -> dict[str, 
 
 
 def _z(gain: np.ndarray, panel: Panel) -> np.ndarray:
-    """The statistic for a mean gain above 0, with the variance that it has if each gain's sign is a toss."""
-    c = allowance(panel, np.ones(len(gain)))
-    return np.nan_to_num(ratio(gain.sum(-1).round(12), np.sqrt(c * (gain**2).sum(-1))))
+    """Student's test for a mean gain above 0, as a standard normal statistic.
+
+    One more subject who gains nothing is added, so that a few who happen to agree cannot prove anything.
+    """
+    from scipy.special import ndtri, stdtr
+
+    gain = np.pad(gain, ((0, 0), (0, 1)))
+    error = np.sqrt(allowance(panel, panel.repeats) * gain.var(-1, ddof=1) / gain.shape[1])
+    t = np.nan_to_num(ratio(gain.mean(-1).round(12), error))
+    return -ndtri(stdtr(gain.shape[1] - 1, -t)).clip(-30, 30)
 
 
 def _corrected(z: np.ndarray, values: np.ndarray, panel: Panel, others: int, runs: int) -> np.ndarray:

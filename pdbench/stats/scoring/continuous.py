@@ -27,7 +27,7 @@ class ContinuousScoring(Scoring):
     loss = "rmse"
     # The training mean falls when high scores are left out, so over several folds it would rank them backwards.
     undefined_for_constants = ("spearman",)
-    few_partners = 2.5
+    few_partners = 5.0
 
     def label_fault(self, label: np.ndarray) -> str | None:
         return None if label.dtype.kind != "O" and np.isfinite(label).all() else "a finite number"
@@ -99,18 +99,30 @@ class ContinuousScoring(Scoring):
             variance = jackknife(sums, lambda totals: _normalised(_figures(totals)))
             # Fisher's variance is the least that is believed, however well a small cohort happens to agree.
             variance["spearman"] = np.fmax(variance["spearman"], 1 / max(len(panel.label) - 3, 1))
+            # A small cohort may not show the few large errors. R² takes the cohort's own mean, which fits too well.
+            variance["rmse"] += 0.5 / subjects
+            variance["r2"] += (2 / subjects) ** 2
             half = {
                 name: stdtrit(subjects - 1, 0.975) * np.sqrt(c_loss * spread)
                 for name, spread in variance.items()
             }
             middle = _normalised(value)
             low, high = ({name: middle[name] + sign * half[name] for name in half} for sign in (-1, 1))
+            # Each fit's level falls when high scores are left out, which lowers a correlation over several folds.
+            levelled = self.row_scores(panel.label, _less_fold_means(panel), panel.called)["spearman"]
+            high["spearman"] += np.fmax(np.arctanh(panel.mean(levelled) * _NEARLY_ONE) - middle["spearman"], 0)
             return {
                 "mae": (np.exp(low["mae"]), np.exp(high["mae"])),
                 "rmse": (np.exp(low["rmse"]), np.exp(high["rmse"])),
                 "r2": (1 - np.exp(high["r2"]), 1 - np.exp(low["r2"])),
                 "spearman": (np.tanh(low["spearman"]), np.tanh(high["spearman"])),
             }
+
+
+def _less_fold_means(panel: "Panel") -> np.ndarray:
+    folds = pd.factorize(panel.fold.ravel())[0].reshape(panel.fold.shape)
+    group = folds + (folds.max() + 1) * np.arange(len(folds))[:, None]
+    return panel.probability - ratio(np.bincount(group.ravel(), panel.probability.ravel()), np.bincount(group.ravel()))[group]
 
 
 def _centred_ranks(values: np.ndarray) -> np.ndarray:

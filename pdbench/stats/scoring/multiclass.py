@@ -25,6 +25,7 @@ class MulticlassScoring(ClassScoring):
     """The concordance is the mean AUC over ordered pairs of classes (Hand and Till, 2001)."""
 
     metrics = ("auc", "accuracy", "balanced_accuracy", "macro_f1", "mcc", "kappa", "brier")
+    few_partners = 5.0
 
     def label_fault(self, label: np.ndarray) -> str | None:
         is_class = all(
