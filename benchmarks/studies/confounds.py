@@ -40,6 +40,7 @@ class Setting:
             "linear": 1.4 * age + 0.6 * sex,
             "curved": 1.1 * (np.minimum(age**2, 4) - 1) + 0.4 * age,
             "interacting": 1.5 * age * sex,
+            "sex alone": 1.0 * sex,
             "by site": _SITE_ODDS[site] + 0.6 * age,
             "partly missing": np.where(unknown, -1.6, 0.5 + 1.2 * age),
             "hidden by blanks": 1.4 * age + 0.6 * sex,
@@ -52,6 +53,8 @@ class Setting:
             + self.signal * np.outer(disease, SIGNAL[0])
         )
         covariates = pd.DataFrame({"age": np.where(unknown, np.nan, 62 + 9 * age), "sex": sex.astype(float)})
+        if self.confound == "sex alone":
+            del covariates["age"]
         if self.confound == "by site":
             covariates["site"] = site.astype(str)
         return Cohort(np.arange(n), label, covariates, target=KINDS[self.kind].name), X, site
@@ -98,7 +101,9 @@ class Setting:
 
     def figures(self, cohorts: int, rng: np.random.Generator) -> dict[str, float]:
         observed = [self.observe(rng) for _ in range(cohorts)]
-        seen = {name: np.array([cohort[name] for cohort in observed]) for name in observed[0] if "auc" not in name}
+        seen = {
+            name: np.array([cohort[name] for cohort in observed]) for name in observed[0] if "auc" not in name
+        }
         true = fits.by_method(seen["true"])
         found = {name: (p <= ALPHA).any(-1).mean() for name, p in seen.items() if name.startswith("p_")}
         return found | {
@@ -131,6 +136,7 @@ def _settings() -> list[Setting]:
     settings += [Setting("linear", 40), Setting("curved", 1200), Setting("by site", 250, site_folds=True)]
     for kind in ("three classes", "score", "rating"):
         settings += [Setting(confound, 150, kind=kind) for confound in ("linear", "curved", "by site")]
+    settings += [Setting("linear", 1200, kind="score"), Setting("sex alone", 600, kind="rating")]
     with_signal = [
         replace(one, signal=0.6) for one in settings if one.kind == "two classes" or one.confound == "linear"
     ]

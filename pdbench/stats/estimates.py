@@ -26,7 +26,7 @@ def concordance_allowance(panel: Panel, repeats: np.ndarray) -> np.ndarray:
     """The `allowance`, with what small folds add to the concordance of this kind of label."""
     if not panel.design.pairs_within_folds:
         return allowance(panel, repeats)
-    partners = max(panel.cohort.subject_count / panel.folds - 1, 1)
+    partners = max(2 * panel.rarer / panel.folds - 1, 1)
     return allowance(panel, repeats) + ratio(panel.scoring.few_partners, partners * repeats)
 
 

@@ -23,7 +23,7 @@ def within_subjects(panel: Panel, others: int = 0, runs: int = 1) -> dict[str, n
     if not (subjects := own.shape[1]):
         return {}
     within = own.mean(-1)
-    low, high = share_interval(within, own.var(-1), subjects, allowance(panel, panel.repeats))
+    low, high = share_interval(within, own.var(-1), subjects, allowance(panel, np.ones_like(within)))
     z = tracking = _z(own - 0.5, panel)
     for baseline in own[panel.has_role("covariates") & (within > 0.5)]:
         tracking = np.minimum(tracking, _z(own - baseline, panel))

@@ -30,7 +30,7 @@ class Scoring(ABC):
     """The metric that decides between entries of equal concordance."""
     undefined_for_constants: ClassVar[tuple[str, ...]] = ()
     few_partners: ClassVar[float] = 0.0
-    """The concordance's variance grows by this, over the number of other subjects in a fold."""
+    """The concordance's variance grows by this, over the number of others in a fold of 2 · `rarer` subjects."""
 
     @abstractmethod
     def label_fault(self, label: np.ndarray) -> str | None:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pdbench.stats.panel import Panel
 
 _NEARLY_ONE = 1 - 1e-12
+_RANK_STEPS = 12
 
 
 class ContinuousScoring(Scoring):
@@ -68,11 +69,18 @@ class ContinuousScoring(Scoring):
         return "mae"
 
     def adjusted(self, cohort: Cohort, model: Terms) -> tuple[Cohort, np.ndarray]:
-        """Each score's rank less the rank that the covariates predict. A subject counts by the share that is left."""
-        ranks = _centred_ranks(cohort.label) / len(cohort.label)
+        """What a rank regression on the covariates leaves of each score. A subject counts by the share left.
+
+        Tied scores are first put in a random order. Otherwise the least slope would order them all by a covariate.
+        """
+        lots = np.random.default_rng(0).random(len(cohort.label))
+        ranks = _centred_ranks(np.argsort(np.lexsort((lots, cohort.label))))
         left = unexplained(model, ranks)
-        kept = float(effective_count(np.bincount(cohort.case_subject))) * left.var() / ranks.var()
-        return replace(cohort, label=left.round(10)), np.full(2, kept / 2)
+        for _ in range(_RANK_STEPS):
+            order = _centred_ranks(left)
+            left -= (order - unexplained(model, order)) * left.std() / ranks.std() / 2
+        kept = float(effective_count(np.bincount(cohort.case_subject))) * min(left.var() / ranks.var(), 1)
+        return replace(cohort, label=left), np.full(2, kept / 2)
 
     def imbalance(self, cohort: Cohort, values: np.ndarray) -> np.ndarray:
         """Twice the correlation with the scores' ranks, which is what this comes to for two equal classes."""
@@ -100,6 +108,7 @@ class ContinuousScoring(Scoring):
             # Fisher's variance is the least that is believed, however well a small cohort happens to agree.
             variance["spearman"] = np.fmax(variance["spearman"], 1 / max(len(panel.label) - 3, 1))
             # A small cohort may not show the few large errors. R² takes the cohort's own mean, which fits too well.
+            variance["mae"] += 0.3 / subjects
             variance["rmse"] += 0.5 / subjects
             variance["r2"] += (2 / subjects) ** 2
             half = {
@@ -110,7 +119,9 @@ class ContinuousScoring(Scoring):
             low, high = ({name: middle[name] + sign * half[name] for name in half} for sign in (-1, 1))
             # Each fit's level falls when high scores are left out, which lowers a correlation over several folds.
             levelled = self.row_scores(panel.label, _less_fold_means(panel), panel.called)["spearman"]
-            high["spearman"] += np.fmax(np.arctanh(panel.mean(levelled) * _NEARLY_ONE) - middle["spearman"], 0)
+            high["spearman"] += np.fmax(
+                np.arctanh(panel.mean(levelled) * _NEARLY_ONE) - middle["spearman"], 0
+            )
             return {
                 "mae": (np.exp(low["mae"]), np.exp(high["mae"])),
                 "rmse": (np.exp(low["rmse"]), np.exp(high["rmse"])),
@@ -122,7 +133,10 @@ class ContinuousScoring(Scoring):
 def _less_fold_means(panel: "Panel") -> np.ndarray:
     folds = pd.factorize(panel.fold.ravel())[0].reshape(panel.fold.shape)
     group = folds + (folds.max() + 1) * np.arange(len(folds))[:, None]
-    return panel.probability - ratio(np.bincount(group.ravel(), panel.probability.ravel()), np.bincount(group.ravel()))[group]
+    return (
+        panel.probability
+        - ratio(np.bincount(group.ravel(), panel.probability.ravel()), np.bincount(group.ravel()))[group]
+    )
 
 
 def _centred_ranks(values: np.ndarray) -> np.ndarray:

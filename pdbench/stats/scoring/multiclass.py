@@ -25,7 +25,7 @@ class MulticlassScoring(ClassScoring):
     """The concordance is the mean AUC over ordered pairs of classes (Hand and Till, 2001)."""
 
     metrics = ("auc", "accuracy", "balanced_accuracy", "macro_f1", "mcc", "kappa", "brier")
-    few_partners = 5.0
+    few_partners = 3.0
 
     def label_fault(self, label: np.ndarray) -> str | None:
         is_class = all(
@@ -89,7 +89,7 @@ class MulticlassScoring(ClassScoring):
             variance = n * np.array([variances[name] for variances in by_entry]) / (most - least) ** 2
             share = np.clip((middle - least) / (most - least), 0, 1)
             low, high = share_interval(
-                share, np.nan_to_num(variance, nan=0.25), n, c_loss if name == "brier" else c
+                share, np.nan_to_num(variance, nan=0.25), n, c if name.endswith("accuracy") else c_loss
             )
             bounds[name] = least + (most - least) * low, least + (most - least) * high
         return bounds
