@@ -86,7 +86,7 @@ def test_one_of_multiplies_steps_parameters_and_models(load):
         ("models: [majority: {strategy: uniform, name: majority}]", r"name of a baseline"),
         (
             "models: [svm]\npaper: {claims: [{model: svm, scores: {accuracy: 98}}]}",
-            r"less than or equal to 1",
+            r"accuracy cannot be 98",
         ),
         ("models: [svm]\npaper: {claims: [{model: knn, scores: {accuracy: 1}}]}", r"line 3: no entry has"),
         ("models: [svm]\nthreshold: 0.9", r"line 3: threshold is 0.5, balanced"),
@@ -244,7 +244,7 @@ def test_all_models_has_every_table_model():
         for name, method in registry.methods("model").items()
         if method.cls.__module__.startswith(("pdbench", "sklearn", "xgboost"))
     }
-    assert {entry.model.name for entry in study("all_models").entries} == own - {"cnn_rnn"}
+    assert {entry.model.name for entry in study("all_models").entries} == own - {"cnn_rnn", "ridge"}
 
 
 WORDS = st.sampled_from(
