@@ -87,7 +87,7 @@ def test_importing_again_supersedes_and_counts_as_another_try(outside, tmp_path)
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda table: table[1:], "have no probability"),
+        (lambda table: table[1:], "have no prediction"),
         (lambda table: table[table["subject"] != "s004"].drop(columns="row"), "s004"),
         (lambda table: pd.concat([table, table[:1]]), "twice"),
         (lambda table: table[table["repeat"] == 0], "set cv.repeats to 1"),

@@ -49,7 +49,7 @@ def protocols(table: pd.DataFrame, record: AuditRecord) -> Canvas:
     axes.set_xticks(places, [capital(PROTOCOLS[name]).replace(" ", "\n") for name in mean.columns])
     axes.set(xlim=(-0.5, len(places) - 0.5), ylabel=f"{capital(metric_name(metric))} per recording")
     if lower_is_better(metric):
-        axes.set_ylim(0, None)
+        axes.set_ylim(-0.03 * axes.get_ylim()[1], None)  # so that a point near 0 is whole
     else:
         axes.set_ylim(min(0.45, axes.get_ylim()[0]), 1.02)
     axes.tick_params(axis="x", length=0)

@@ -147,7 +147,7 @@ def mistakes(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     cases = (
         case_table(ranking.target, ranking.cohort).drop(columns="label").iloc[table["subject"].to_numpy(int)]
     )
-    figure, axes = rows_canvas([", ".join(map(str, ids)) for ids in cases.to_numpy()])
+    figure, axes = rows_canvas([", case ".join(map(str, ids)) for ids in cases.to_numpy()])
     handles, nouns = {}, ranking.target.nouns
     for value, meaning in sorted(ranking.target.headings.items()):
         colour, hatch = look(value)["color"], _HATCHES[value % len(_HATCHES)]
@@ -166,5 +166,5 @@ def mistakes(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     axes.set(xlim=(0, 1), xlabel=f"Wrong calls, over {counted(len(entries), 'entry', 'entries')}")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x")
-    figure.key(list(handles.values()), list(handles), columns=2)
+    figure.key(list(handles.values()), list(handles), columns=1 if max(map(len, handles)) > 26 else 2)
     return figure
