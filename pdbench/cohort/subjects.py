@@ -79,11 +79,11 @@ class Cohort:
         return cls(subject, label, ids=ids, target=target, cases=case, case_ids=case_ids)
 
     def with_covariates(self, per_recording: pd.DataFrame) -> Self:
-        """The cohort with each case's covariates: the median of its numbers, or its first text."""
+        """The cohort with each case's covariates: the median of its numbers, or its commonest text."""
         columns = {}
         for name, values in per_recording.items():
-            grouped = values.groupby(self.case)
-            columns[name] = grouped.median() if values.dtype.kind == "f" else grouped.first()
+            is_number = values.dtype.kind == "f"
+            columns[name] = values.groupby(self.case).median() if is_number else commonest(values, self.case)
         return replace(self, covariates=pd.DataFrame(columns))
 
     def among(self, members: np.ndarray) -> Self:
@@ -160,6 +160,18 @@ class Cohort:
             return rng.permutation(self.label)
         mixed = np.lexsort((rng.random(len(self.label)), self.case_subject))
         return self.label[mixed[takes.donor_rows(self.case_subject, 1, rng)[0]]]
+
+
+def commonest(texts: pd.Series, group: np.ndarray) -> pd.Series:
+    """For each group, from 0: its commonest text, and of equally common ones the first in the alphabet."""
+    counts = pd.DataFrame({"group": group, "text": texts.to_numpy()}).groupby(["group", "text"]).size()
+    first = counts.sort_values(ascending=False, kind="stable").reset_index().drop_duplicates("group")
+    return (
+        first.set_index("group")["text"]
+        .reindex(range(np.max(group) + 1))
+        .rename_axis(None)
+        .astype(texts.dtype)
+    )
 
 
 def _numbered(ids: ArrayLike, unit: str) -> tuple[np.ndarray, np.ndarray]:

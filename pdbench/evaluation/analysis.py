@@ -1,4 +1,4 @@
-"""What `explain` and `curve` share: the scored entry that they start from, and the reuse of their records."""
+"""What `explain`, `curve` and `sites` share: the scored entry that they start from, and the reuse of their records."""
 
 import time
 from collections.abc import Callable
@@ -22,6 +22,7 @@ _HASHED = (
     "evaluation/importance.py",
     "evaluation/learning_curve.py",
     "evaluation/shuffling.py",
+    "evaluation/site_matrix.py",
     "stats/**/*.py",
 )
 

@@ -27,7 +27,7 @@ def setting_recipe(study: Study) -> dict[str, Any]:
         written["test"] = plain(rewriting.written(recipe.test, "test.csv"))
     elif study.fold_file:
         written["cv"] = cv | {"file": study.fold_file.name}
-    elif cv.get("folds") == "loso":
+    elif cv.get("folds") in ("loso", "site"):
         written["cv"] = cv
     else:
         written["cv"] = {"folds": DEFAULT_FOLDS, "repeats": DEFAULT_REPEATS} | cv

@@ -17,7 +17,7 @@ from pdbench.fitting import splits
 from pdbench.recipe.schema import CrossValidation
 from pdbench.recipe.study import Study
 from pdbench.runtime.hashing import digest
-from pdbench.stats.designs import EXTERNAL, FOLDS, LOSO, Design
+from pdbench.stats.designs import EXTERNAL, FOLDS, LOSO, SITES, Design
 
 DEFAULT_FOLDS = DEFAULT_REPEATS = 5
 
@@ -47,6 +47,8 @@ class FoldPlan:
         try:
             if study.fold_file:
                 return cls.from_file(data, study.fold_file, cv, seed)
+            if cv.folds == "site":
+                return cls.site_folds(data, cv.repeats, seed)
             if cv.folds == "loso":
                 return cls.smallest_folds(data, cv.repeats, seed)
             return cls.subject_folds(data, cv.folds or DEFAULT_FOLDS, cv.repeats or DEFAULT_REPEATS, seed)
@@ -80,6 +82,42 @@ class FoldPlan:
         plan = cls.subject_folds(data, count, repeats or loso_repeats(len(data.subject_ids), count), seed)
         description = f"{count} subject folds in place of leave-one-out, seed {seed}"
         return replace(plan, id=f"loso-{plan.id}", description=description)
+
+    @classmethod
+    def site_folds(cls, data: Dataset, repeats: int | None, seed: int) -> Self:
+        """Each site is tested in turn. One with a single label has no pairs, and counts in the other metrics."""
+        if not data.site:
+            raise InputError(
+                "cv.folds: site needs sites. Name their column as the dataset's `site`, or give a list of datasets."
+            )
+        if repeats not in (None, 1):
+            raise InputError(
+                "the sites are the folds, so repeats would all be the same. Leave cv.repeats out."
+            )
+        names, site = splits.sites(data)
+        if len(names) < 2:
+            raise InputError(f"cv.folds: site needs two sites, and all of {data.name} is from {names[0]}.")
+        of_case, needs = site[data.cohort.case_subject], data.target.fold_needs
+        for number, name in enumerate(names):
+            if not data.target.most_folds(data.cohort.among(of_case != number)):
+                raise InputError(
+                    f"without the site {name}, the training subjects would not hold {needs}. Use subject folds: the "
+                    "leaderboard then compares people of the same site, as far as the cohort allows."
+                )
+        if all(len(set(data.cohort.label[of_case == number])) < 2 for number in range(len(names))):
+            raise InputError(
+                f"no site of {data.name} holds {needs}, so the site gives the label away and no model can be told "
+                "from one that hears the site."
+            )
+        description = f"each of {len(names)} sites left out in turn"
+        return cls(
+            f"sites-{digest(site.tolist())[:16]}-seed-{seed}",
+            description,
+            SITES,
+            data.cohort,
+            {0: site},
+            seed,
+        )
 
     @classmethod
     def on_test_data(cls, training: Dataset, test: Dataset, seed: int) -> Self:
@@ -132,7 +170,13 @@ class FoldPlan:
                 )
             ]
         return [
-            Fold(repeat=repeat, number=number, seed=splits.derived_seed(self.seed, repeat, number), test=rows)
+            Fold(
+                repeat=repeat,
+                number=number,
+                seed=splits.derived_seed(self.seed, repeat, number),
+                test=rows,
+                by_site=self.design.fixed_folds,
+            )
             for repeat, fold in self.assignments.items()
             for number, rows in _groups(fold[self.cohort.subject])
         ]

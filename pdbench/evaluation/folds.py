@@ -18,6 +18,8 @@ class Fold:
     """Each case's label, where those are shuffled."""
     external: Dataset | None = None
     """The test recordings, where they are not among the data's."""
+    by_site: bool = False
+    """Whether it tests a whole site. Its inner folds then do so too."""
 
     @property
     def name(self) -> str:

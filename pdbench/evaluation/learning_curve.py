@@ -127,6 +127,7 @@ def _fit(scored: ScoredEntry, sizes: dict[int, tuple[int, ...]]) -> dict[int, En
                 number=fold.number,
                 seed=fold.seed,
                 test=fold.test,
+                by_site=fold.by_site,
                 whole=fold,
                 strata=strata,
                 counts=counts,

@@ -3,6 +3,7 @@
 import time
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pdbench.data import Dataset
@@ -17,7 +18,8 @@ from pdbench.fitting.identity import plain
 from pdbench.methods.counterparts import regressor_name
 from pdbench.recipe.study import Study
 from pdbench.runtime.hashing import digest, short_hash
-from pdbench.store.records import ComponentRecord, DataRecord, EntryRecord, Origin, PlanRecord
+from pdbench.stats.shift import shifts
+from pdbench.store.records import ComponentRecord, DataRecord, EntryRecord, Origin, PlanRecord, Shift
 
 
 def data_record(data: Dataset, origin: Origin | None = None) -> DataRecord:
@@ -56,6 +58,20 @@ def plan_record(plan: FoldPlan, training: DataRecord | None = None) -> PlanRecor
             "training": training,
         }
     )
+
+
+def shift_records(training: Dataset, test: Dataset) -> list[Shift]:
+    """The features that moved, by each case's mean. Classes are compared with themselves."""
+    both = (training, test.select(training.features))
+    values = pd.concat(
+        [pd.DataFrame(data.X).groupby(data.cohort.case).mean() for data in both], ignore_index=True
+    )
+    is_test = np.arange(len(values)) >= len(training.cohort.label)
+    label = np.concatenate([data.cohort.label for data in both])
+    group = label if training.target.nouns else np.zeros(len(label))
+    subjects = len(training.subject_ids), len(test.subject_ids)
+    moved = shifts(values.set_axis(training.features, axis=1), is_test, group, subjects)
+    return list(map(Shift.model_validate, moved.to_dict("records")))
 
 
 def entry_records(

@@ -7,7 +7,13 @@ from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.execution import Execution
 from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.evaluation.imported import Imported
-from pdbench.evaluation.new_records import data_record, entry_records, imported_record, plan_record
+from pdbench.evaluation.new_records import (
+    data_record,
+    entry_records,
+    imported_record,
+    plan_record,
+    shift_records,
+)
 from pdbench.evaluation.origin import origin
 from pdbench.evaluation.permutations import permute
 from pdbench.evaluation.requests import FitRequest, fill
@@ -69,7 +75,9 @@ def _empty_table(study: Study, plan: FoldPlan, execution: Execution) -> TableRec
     if study.test is None:
         return TableRecord(data=data, plan=plan_record(plan))
     test = data_record(study.test, origin(study.test, execution.results))
-    return TableRecord(data=test, plan=plan_record(plan, training=data))
+    record = plan_record(plan, training=data)
+    record.shifts = shift_records(study.data, study.test)
+    return TableRecord(data=test, plan=record)
 
 
 def _mention_other_results(table: TableRecord, others: list[TableRecord], execution: Execution) -> None:

@@ -68,7 +68,7 @@ class TaskRunner:
                     self.features, self.selected = task.entry.features, self.data.select(task.entry.features)
                 for fold in task.folds:
                     training, test = fold.arrange(self.selected)
-                    self.arranged.append((TrainingFold(training, fold.seed), test))
+                    self.arranged.append((TrainingFold(training, fold.seed, fold.by_site), test))
                 self.group = task.group
             pipelines = fit(task.entry, [training for training, _ in self.arranged])
             tests = [test for _, test in self.arranged]

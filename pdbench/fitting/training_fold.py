@@ -24,11 +24,13 @@ class TrainingFold:
 
     data: Dataset
     seed: int
+    by_site: bool = False
+    """Whether the inner folds leave whole sites out."""
     stages: dict[tuple[Any, ...], Stage] = field(default_factory=dict)
 
     @cached_property
     def inner_masks(self) -> list[np.ndarray]:
-        return splits.inner_folds(self.data, self.seed)
+        return splits.inner_folds(self.data, self.seed, self.by_site)
 
     @cached_property
     def inner(self) -> list["TrainingFold"]:

@@ -1,6 +1,6 @@
 """The most useful next step after a table. None of them is to try more models on the same people."""
 
-from pdbench.errors import listed
+from pdbench.ranking.confounding import some
 from pdbench.ranking.findings import Findings, count, is_clear_finding
 
 _LEAST_PLANNED, _MOST_PLANNED = 0.65, 0.9
@@ -13,14 +13,16 @@ def next_step(findings: Findings) -> str:
         return f"test on a cohort that has {findings.target.fold_needs}"
     if not voice:
         return "use fewer folds" if findings.candidates else "run a recipe that has a model"
-    if findings.confounded:
-        alike = listed(comparison.covariates, most=4) or "the covariates"
-        return f"compare people who are alike in {alike}, for example by choosing them with `where`"
+    if any(shift.another_measurement for shift in findings.setting.shifts):
+        return "measure the features with the same software and units in both cohorts"
+    adjustment = comparison.adjustment
+    if adjustment and (findings.confounded or not adjustment.answers) and not _holds_adjusted(findings):
+        return f"record more people who are alike in {some(adjustment.covariates)} but have different labels"
     if comparison.objection == "unequal repeats":
         return "give all models the same cv.repeats"
     if comparison.objection == "one repeat":
         return "raise cv.repeats to 5, which takes no new subjects"
-    if count(voice, "within_beats_chance") and not findings.time:
+    if count(voice, "within_beats_chance") and not findings.setting.time:
         return "set `time` if you know when each case was recorded, since a drift could follow the label too"
     if not any(map(is_clear_finding, voice)):
         if comparison.cohort.has_cases or not findings.target.has_threshold:  # `power` plans for two classes
@@ -28,11 +30,19 @@ def next_step(findings: Findings) -> str:
         return f"see how many subjects a new study would need: `pdbench power --auc {_planned_auc(findings):.2f}`"
     if findings.covariates is None:
         return "name age, sex and the recording site as `covariates` if you know them, since a model can score by those"
-    if not count(voice, "beats_covariates"):
+    if not (_holds_adjusted(findings) if adjustment else count(voice, "beats_covariates")):
         return "record more subjects, to show whether the voice tells more than the covariates"
+    if len(findings.setting.sites) > 1 and comparison.design.cross_validated:
+        if comparison.design.fixed_folds:
+            return "see how a model that is trained on one site does on the others, with `pdbench sites`"
+        return "test on whole sites that the models never saw, with `cv: {folds: site}`"
     if comparison.design.cross_validated:
         return "see what the best model relies on with `pdbench explain`, and `test` it on people from another clinic"
     return "see what the best model relies on with `pdbench explain`"
+
+
+def _holds_adjusted(findings: Findings) -> bool:
+    return any(is_clear_finding(row, adjusted=True) for row in findings.voice)
 
 
 def _planned_auc(findings: Findings) -> float:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from pdbench.ranking.setting import Setting
 from pdbench.stats import Comparison, Role
 from pdbench.targets import Target
 
@@ -18,8 +19,7 @@ _WEAK = 0.6
 class Findings:
     comparison: Comparison
     target: Target
-    time: str = ""
-    """The name of the covariate that holds the time."""
+    setting: Setting
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -76,6 +76,7 @@ def count(rows: list[Row], mark: str) -> int:
     return sum(row[mark] is True for row in rows)
 
 
-def is_clear_finding(row: Row) -> bool:
+def is_clear_finding(row: Row, adjusted: bool = False) -> bool:
     """Whether the entry passes the test against chance, and its interval as printed lies above 0.5."""
-    return row["beats_chance"] is True and round(row["concordance_low"], 2) > 0.5
+    prefix = "adjusted_" if adjusted else ""
+    return row[f"{prefix}beats_chance"] is True and round(row[f"{prefix}concordance_low"], 2) > 0.5

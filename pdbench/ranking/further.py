@@ -32,7 +32,11 @@ def within_people(findings: Findings) -> list[str]:
     top = max(voice, key=lambda row: row["within"])
     rivals = [row for row in findings.with_role("covariates") if row["within"] > 0.5]
     rival = max(rivals, key=lambda row: (round(row["within"], 2), row["entry"] == TIME), default=None)
-    alone = f"time alone ({findings.time})" if rival and rival["entry"] == TIME else "the covariates alone"
+    alone = (
+        f"time alone ({findings.setting.time})"
+        if rival and rival["entry"] == TIME
+        else "the covariates alone"
+    )
     tracking, above_chance = count(voice, "tracks"), count(voice, "within_beats_chance")
 
     def who(number: int, singular: str, plural: str) -> str:

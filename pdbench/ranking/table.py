@@ -6,16 +6,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pdbench import stats
 from pdbench.ranking.members import Member, shown_entries
+from pdbench.ranking.setting import Setting
 from pdbench.ranking.titles import HASH_LENGTH
 from pdbench.ranking.verdict import verdict
 from pdbench.runtime.entry_names import matching
 from pdbench.stats.comparison import MARKS
 from pdbench.stats.designs import as_design
 from pdbench.stats.metrics import LOWER_IS_BETTER
+from pdbench.stats.panel import Panel
+from pdbench.stats.sites import site_scores
 from pdbench.store.arrays import complete_folds, predictions
 from pdbench.store.attempts import for_statistics, other_attempts
 from pdbench.store.current import by_name
@@ -25,6 +29,7 @@ from pdbench.store.records import (
     DataRecord,
     EntryRecord,
     FoldResult,
+    Shift,
     TableRecord,
 )
 from pdbench.targets import Target
@@ -201,7 +206,36 @@ class Ranking:
     def verdict(self) -> str:
         if not self.voice and any(self.entries[name].role == "candidate" for name in self.failed):
             return "Every model failed, so there is nothing to rank. Next, remove the cause of the failure."
-        return verdict(self.comparison, self.target, self.imported, self.record.data.time)
+        sites = self.site_scores([self.primary] if self.primary else self.voice[:1])
+        read = {feature for name in self.voice for feature in self.features(name)}
+        setting = Setting(self.imported, self.record.data.time, sites, self.shifts, len(read))
+        return verdict(self.comparison, self.target, setting)
+
+    @cached_property
+    def sites(self) -> np.ndarray | None:
+        """Each case's site. None if no dataset names its sites."""
+        column = next((data.site for data in self.datasets if data.site), None)
+        return None if column is None else self.cohort.covariates[column].fillna("unknown").to_numpy(str)
+
+    def site_scores(self, names: Sequence[str]) -> pd.DataFrame:
+        """These entries' scores within each site. Empty without sites."""
+        if self.sites is None or not names:
+            return pd.DataFrame()
+        panel = Panel.of(self.cohort, {name: self.predictions[name] for name in names}, self.design)
+        return site_scores(panel, self.sites)
+
+    @cached_property
+    def shifts(self) -> list[Shift]:
+        """In an external test: the features that moved, among those that the ranked entries read."""
+        found: dict[str, Shift] = {}
+        for name in self.voice:
+            read = set(self.features(name))
+            found |= {
+                shift.feature: shift
+                for shift in self.member(name).record.plan.shifts
+                if shift.feature in read
+            }
+        return sorted(found.values(), key=lambda shift: (not shift.another_measurement, -shift.separation))
 
     @cached_property
     def scores(self) -> pd.DataFrame:

@@ -1,15 +1,15 @@
 """What a table shows, in plain sentences: what was found, how well, with which doubts, and what to do next."""
 
-from collections.abc import Collection
-
 import pandas as pd
 
 from pdbench.cohort import Cohort
 from pdbench.errors import counted, listed
 from pdbench.output.sheet import metric_name
 from pdbench.ranking.advice import next_step
+from pdbench.ranking.confounding import among_comparable, by_site, moved, voice_adds
 from pdbench.ranking.findings import Findings, Row, count, is_clear_finding
 from pdbench.ranking.further import against_constant, within_people
+from pdbench.ranking.setting import Setting
 from pdbench.ranking.wording import score, share, span
 from pdbench.stats import TIME, Comparison
 from pdbench.targets import TARGETS, Target
@@ -22,18 +22,13 @@ _OBJECTIONS = {
 }
 
 
-def verdict(
-    comparison: Comparison, target: Target | None = None, imported: Collection[str] = (), time: str = ""
-) -> str:
-    """Describe a ranked table.
-
-    `target` names the classes, `imported` the entries that were fitted elsewhere, and `time` the covariate of time.
-    """
+def verdict(comparison: Comparison, target: Target | None = None, setting: Setting | None = None) -> str:
+    """Describe a ranked table. `target` names the classes."""
     if comparison.table.empty:
         return "No model has finished. There is nothing to rank."
-    findings = Findings(comparison, target or _unnamed(comparison.cohort), time)
-    groups = _clauses(findings)
-    if imported:
+    findings = Findings(comparison, target or _unnamed(comparison.cohort), setting or Setting())
+    groups = [*_clauses(findings), by_site(findings), moved(findings)]
+    if imported := findings.setting.imported:
         whose = listed(sorted(imported), most=3)
         groups.append(
             [
@@ -72,6 +67,8 @@ def _clauses(findings: Findings) -> list[list[str]]:
         )
         return [[why], alone, ["there is nothing to rank"]]
     first = f"on {findings.subjects:,} {'' if comparison.design.cross_validated else 'external '}subjects, "
+    if adjusted := among_comparable(findings):
+        first = f"without that adjustment, {first}" if pd.notna(voice[0]["adjusted_concordance"]) else first
     if (primary := findings.primary) and findings.tried > 1:
         finding = [
             [first + _primary(findings, primary)],
@@ -87,10 +84,11 @@ def _clauses(findings: Findings) -> list[list[str]]:
     if covariates and findings.confounded:
         how = "as well as" if covariates["concordance"] >= voice[0]["concordance"] else "about as well as"
         suffice = f"{_covariates_alone(findings)}, with {score(findings, covariates)}, do {how} the voice"
-        return [[f"{suffice}: no model is shown to beat them"], *finding, doubts + pooled]
+        suffice += ": no model is shown to beat them"
+        return [adjusted, *finding, [suffice], voice_adds(findings), doubts + pooled]
     if covariates:
         doubts.append(_against_covariates(findings, covariates))
-    return [*finding, doubts + pooled]
+    return [adjusted, *finding, doubts + pooled, voice_adds(findings)]
 
 
 def _claim(findings: Findings, row: Row, who: str) -> str:
@@ -178,7 +176,7 @@ def _against_leader(findings: Findings) -> list[str]:
 
 def _covariates_alone(findings: Findings) -> str:
     is_time = findings.covariates and findings.covariates["entry"] == TIME
-    names = (findings.time,) if is_time else findings.comparison.covariates
+    names = (findings.setting.time,) if is_time else findings.comparison.covariates
     return "the covariates alone" + (f" ({listed(names, most=4)})" if names else "")
 
 

@@ -75,7 +75,7 @@ class Section(BaseModel):
 
 
 class CrossValidation(Section):
-    folds: Annotated[int, Field(ge=2)] | Literal["loso"] | None = None
+    folds: Annotated[int, Field(ge=2)] | Literal["loso", "site"] | None = None
     """By default 5, or as many as the file has."""
     repeats: Annotated[int, Field(ge=1, le=1000)] | None = None
     """By default 5, or as many as the file has. With `loso`, the class sizes set the default."""

@@ -7,7 +7,7 @@ from pdbench.stats.intervals import auc_interval, auc_variance, effective_count,
 from pdbench.stats.panel import Panel
 
 _ASSUMED_SUBJECTS, _MARGIN = 3, 1.3
-"""In `dispersion`: how many subjects the assumed variance counts for, and a factor on the one shown. Set by simulation."""
+"""How many subjects the assumed variance counts for, and a factor on the one shown. Set by simulation."""
 
 
 def allowance(panel: Panel, repeats: np.ndarray) -> np.ndarray:

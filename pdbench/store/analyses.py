@@ -1,4 +1,4 @@
-"""What `explain` and `curve` store. Both lie in their entry's folder, so `clean` deletes them with it."""
+"""What `explain`, `curve` and `sites` store. Each lies in its entry's folder, so `clean` deletes it with that."""
 
 from typing import ClassVar, Literal, TypeVar
 
@@ -91,7 +91,34 @@ class CurveRecord(Analysis):
         return [f"with {point.subjects:,} training subjects, {point.reason}" for point in failed]
 
 
-ANALYSES: tuple[type[Analysis], ...] = (ImportanceRecord, CurveRecord)
+class SiteCell(BaseModel):
+    """A model that was trained on one site, and tested on one."""
+
+    trained: str
+    tested: str
+    subjects: int
+    """How many were tested."""
+    metric: str
+    """The concordance, or another where the tested site has only one label."""
+    score: float
+    low: float
+    high: float
+
+
+class SitesRecord(Analysis):
+    subfolder = "sites"
+
+    cells: list[SiteCell]
+    left_out: dict[str, str]
+    """For each site that is too small to train on, the reason."""
+    failed: dict[str, str]
+
+    @property
+    def failures(self) -> list[str]:
+        return [f"trained on {site}, {cause}" for site, cause in self.failed.items()]
+
+
+ANALYSES: tuple[type[Analysis], ...] = (ImportanceRecord, CurveRecord, SitesRecord)
 AnyAnalysis = TypeVar("AnyAnalysis", bound=Analysis)
 
 

@@ -26,15 +26,19 @@ def complete_folds(entry: EntryRecord, data: DataRecord) -> list[FoldResult]:
 
 def predictions(entry: EntryRecord, data: DataRecord, scored: Cohort | None = None) -> stats.Predictions:
     """The predictions of the entry's complete repeats. `scored` is the data's cohort, if that is at hand."""
-    folds = complete_folds(entry, data)
+    values = gathered(complete_folds(entry, data), len(data.rows))
+    return stats.Predictions(*values, np.array(entry.permuted_aucs), entry.role, scored or data.cohort)
+
+
+def gathered(
+    folds: list[FoldResult], recordings: int
+) -> tuple[tuple[int, ...], np.ndarray, np.ndarray, np.ndarray]:
+    """The repeats, and per repeat and recording its prediction, fold and threshold. NaN where it was not tested."""
     repeats = tuple(dict.fromkeys(result.repeat for result in folds))
-    threshold = np.full((len(repeats), len(data.rows)), np.nan)
+    threshold = np.full((len(repeats), recordings), np.nan)
     probability = np.full(threshold.shape + (np.shape(folds[0].probability[0]) if folds else ()), np.nan)
     fold = np.zeros(threshold.shape, dtype=int)
     for result in folds:
         cells = repeats.index(result.repeat), np.array(result.rows, dtype=int)
         probability[cells], fold[cells], threshold[cells] = result.probability, result.fold, result.threshold
-    permuted = np.array(entry.permuted_aucs)
-    return stats.Predictions(
-        repeats, probability, fold, threshold, permuted, entry.role, scored or data.cohort
-    )
+    return repeats, probability, fold, threshold

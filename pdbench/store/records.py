@@ -201,6 +201,17 @@ class DataRecord(BaseModel):
         )
 
 
+class Shift(BaseModel):
+    """A feature whose values in a test cohort are not those of the training cohort."""
+
+    feature: str
+    training_median: float
+    test_median: float
+    separation: float
+    """The AUC with which it tells the two cohorts apart, among cases of the same class."""
+    another_measurement: bool
+
+
 class PlanRecord(BaseModel):
     """How the subjects were split."""
 
@@ -212,6 +223,7 @@ class PlanRecord(BaseModel):
     folds: int
     training: DataRecord | None = None
     """For an external test: the data that was trained on."""
+    shifts: list[Shift] = []
 
 
 class AttemptRecord(BaseModel):
