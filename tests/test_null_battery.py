@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks.null.battery import EVERY_KIND, QUICK, advice_leaks, findings, followed, refusal
-from benchmarks.null.cohorts import NULL, SOUND, Case, study
+from benchmarks.null.cohorts import Case, study
+from benchmarks.null.ways import NULL, SOUND
 
 # Nothing but the sound itself shows these, so pdbench misses them where a person's takes differ much.
 ONLY_BY_SOUND = ("no ids, shuffled", "other takes as test set")

@@ -11,7 +11,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from benchmarks.null.battery import EVERY_KIND, advice_leaks, findings, refusal
-from benchmarks.null.cohorts import NULL, SOUND
+from benchmarks.null.ways import NULL, SOUND
 
 SEED = 2027  # the guards' limits were set on other seeds
 SOUND_PER_NULL = 5

@@ -4,7 +4,6 @@ import ast
 import re
 from dataclasses import replace
 
-import numpy as np
 import yaml
 from sklearn.naive_bayes import GaussianNB
 
@@ -12,6 +11,8 @@ import pdbench
 from pdbench import stats
 from pdbench.data import load, load_test
 
+CLAIMS = ("beats_chance", "tracks")
+"""What a leaderboard can say of a voice entry: that it orders people, or follows one person's label."""
 QUICK = [
     {"steps": ["standard"], "models": ["logistic", "knn", "decision_tree"]},
     {"steps": ["standard"], "models": ["knn", GaussianNB()], "summarize": True},
@@ -27,6 +28,13 @@ EVERY_KIND = [
     {"steps": ["standard"], "models": [{"mlp": {"epochs": 20}}]},
     {"models": ["auto"]},
 ]
+
+
+ANY_TARGET = [
+    {"steps": ["standard"], "models": ["knn", "decision_tree", {"random_forest": {"n_estimators": 30}}]},
+    {"steps": ["standard"], "models": ["knn", "svm", "decision_tree"], "summarize": True},
+]
+"""In place of either list for a score, which cannot be oversampled."""
 
 
 def loaded(case):
@@ -47,6 +55,11 @@ def refusal(case):
 def followed(case, message):
     """The case after each piece of advice in the message that changes a setting or deletes rows."""
     changes = [yaml.safe_load(setting) for setting in re.findall(r"`(subject: [^`]+)`", message)]
+    if "`case`" in message:
+        changes = [change | {"case": "none"} for change in changes]
+    changes += [yaml.safe_load(setting) for setting in re.findall(r"`(case: [^`]+)`", message)]
+    if "set `time` to it" in message:
+        changes.append({"time": re.findall(r"Column '(\w+)'", message)[0]})
     if "`drop`" in message:
         changes.append({"drop": list(map(ast.literal_eval, re.findall(r"'\w+'", message)))})
     if "not identify people, add it to `keep`" in message:
@@ -68,10 +81,11 @@ def advice_leaks(case, depth=3):
 
 
 def findings(case, pipelines, repeats):
-    """Whether the leaderboard says that any entry beats chance, and for each entry, whether it would alone."""
+    """Whether the leaderboard makes a claim for any entry, and for each entry, whether it would alone."""
     data, test = loaded(case)
+    pipelines = ANY_TARGET if data.y.dtype.kind == "f" else pipelines
     recipe = {"dataset": data, "pipelines": pipelines, "tune": {"trials": 3, "defaults": False}}
-    folds = min(5, np.bincount(data.cohort.label).min())
+    folds = min(5, data.most_folds)
     recipe |= {"test": test} if test else {"cv": {"folds": folds, "repeats": repeats}}
     board = pdbench.run(recipe, jobs=1, verbose=False)
     if board.failed:
@@ -81,5 +95,6 @@ def findings(case, pipelines, repeats):
         name: stats.compare(ranking.cohort, {name: ranking.predictions[name]}, ranking.design).table.iloc[0]
         for name in ranking.voice
     }
-    any_entry = bool(ranking.scores.loc[ranking.voice, "beats_chance"].any())
+    claims = [claim for claim in CLAIMS if claim in ranking.scores]
+    any_entry = bool(ranking.scores.loc[ranking.voice, claims].eq(True).any(axis=None))
     return any_entry, {name: bool(row["beats_chance"]) for name, row in alone.items()}
