@@ -61,10 +61,11 @@ def refuse_several_labels(
         return
     names = pd.unique(subjects[mixed])
     first = mixed & np.all([ids == ids[mixed.argmax()] for ids in keys], axis=0)
+    spelled = texts(table.frame[roles.label])[first][np.unique(labels[first], return_index=True)[1]]
     cause = (
         f"a {'case' if roles.cases else 'subject'} has one label, but there are several "
         f"{'in a case of' if roles.cases else 'for'} {listed(map(repr, names))} (for the first, see "
-        f"{table.row_numbers(first)})."
+        f"{table.row_numbers(first)}), such as {listed(map(repr, spelled), 4)}."
     )
     if column := sign_of_strangers(table, subjects, labels):
         raise InputError(
@@ -77,7 +78,7 @@ def refuse_several_labels(
         f"If the label changes within a person, keep the ids and set {' or '.join(settings)}"
         f"{', or ' if settings else ''}`case: none` if each row has its own label."
     )
-    if 10 * len(names) <= _count(subjects):
+    if len(names) <= max(1, _count(subjects) / 10):
         raise InputError(f"{cause} Correct the labels, or leave these subjects out with `exclude`. {fix}")
     raise InputError(f"{cause} {fix} Otherwise correct the labels.")
 

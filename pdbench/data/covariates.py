@@ -9,6 +9,7 @@ from pdbench.data.roles import Roles
 from pdbench.data.table import Table
 from pdbench.data.times import read_time
 from pdbench.data.values import categories, checked, refuse_too_large
+from pdbench.errors import counted
 
 UNKNOWN_SITE = "unknown"
 
@@ -31,6 +32,10 @@ def read_covariates(table: Table, roles: Roles) -> Covariates:
     if roles.site:
         site = roles.site.name("site", roles.covariates)
         sites = categories(table, roles.site.cells(table))
+        if blanks := int(sites.isna().sum()):
+            table.notes.append(
+                f"The site is {UNKNOWN_SITE!r} in {counted(blanks, 'row')} with no value for it."
+            )
         columns[site] = sites.mask(sites.isna() | (sites.str.casefold() == UNKNOWN_SITE), UNKNOWN_SITE)
     listed = {
         name: columns[name] if name in columns else _covariate(table, name) for name in roles.covariates

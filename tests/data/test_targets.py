@@ -122,6 +122,7 @@ def test_a_site_is_each_recordings_own_and_a_blank_is_unknown():
     table = grouped().assign(room=["A", "b", "a", None, "A", 7] * 10)
     data = load(table, **GROUPS, site="room")
     assert data.covariates[data.site][:6].tolist() == ["A", "b", "A", "unknown", "A", "7"]
+    assert data.notes == ("The site is 'unknown' in 10 rows with no value for it.",)
     assert "room" not in data.features
     data = load(grouped(), **GROUPS, site={"column": "who", "pattern": r"S(\d)"})
     assert set(data.covariates[data.site]) == {"0", "1", "2"}
@@ -146,6 +147,12 @@ def test_a_site_is_each_recordings_own_and_a_blank_is_unknown():
 )
 def test_a_label_that_does_not_fit_names_the_setting(settings, message):
     assert message in refusal(study(), **{"subject": "who"} | settings)
+
+
+def test_one_mistyped_label_is_shown():
+    table = grouped(people=9)
+    table.loc[0, "group"] = "PD."
+    assert "such as 'PD', 'PD.'. Correct the labels" in refusal(table, **GROUPS)
 
 
 def states(**settings):

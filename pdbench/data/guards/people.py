@@ -64,7 +64,13 @@ def _same_people(dataset: Dataset, table: Table, unchecked: Container[str]) -> l
     if not suspects and not cause:
         return []
     first = suspects[0] if suspects else None
-    offers = [candidate for candidate in suspects or check.others if check.is_cure(candidate, first)]
+    # Rows with one score may well be one person's, but the label cannot be the subject too.
+    label = (table.match(str(dataset.source.label_column)), dataset.source.label_pattern)
+    offers = [
+        candidate
+        for candidate in suspects or check.others
+        if (candidate.column, candidate.pattern) != label and check.is_cure(candidate, first)
+    ]
     offers = sorted(offers, key=lambda candidate: -candidate.count)[:_OFFERED]
     if first := (offers[0] if offers and suspects else first):
         cause = f"{'part of ' if first.pattern else ''}column {first.column!r} repeats as an id does"
@@ -75,7 +81,7 @@ def _same_people(dataset: Dataset, table: Table, unchecked: Container[str]) -> l
         shared = check.without_class(offers[0])
         if shared.count < offers[0].count and not sign_of_strangers(table, shared.names, dataset.y):
             fix = f"If an id that both classes use is one person, set {_with_cases(shared)}. If not: {fix}"
-    elif first and _mixes_classes(first, dataset):
+    elif first and (first.column, first.pattern) != label and _mixes_classes(first, dataset):
         fix = f"Set {_with_cases(first)}."
         if column := sign_of_strangers(table, first.names, dataset.y):
             fix = (
