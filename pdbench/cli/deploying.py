@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from pdbench.cli import options
 from pdbench.cli.options import Device, Format
-from pdbench.errors import TrainingError
+from pdbench.errors import InputError, TrainingError
 from pdbench.runtime.messages import printable_lines, say
 from pdbench.store import RESULTS
 
@@ -61,6 +61,10 @@ def predict(
         str, Argument(metavar="INPUT", help="A table, a recording, or a folder of recordings.")
     ],
     subject: options.Subject = None,
+    covariates: Annotated[
+        list[str] | None,
+        Option("--covariate", metavar="NAME=VALUE", help="For one recording, if the model needs it: age=61."),
+    ] = None,
     settings: options.Settings = None,
     kind: options.FormatOption = Format.table,
 ) -> None:
@@ -68,6 +72,10 @@ def predict(
     from pdbench.deploy.model import load_model
 
     given = options.file_settings(None, subject, None, settings)
+    if covariates:
+        for stray in (text for text in covariates if "=" not in text):
+            raise InputError(f"--covariate {stray}: write it as NAME=VALUE, such as age=61.")
+        given["covariates"] = dict(text.rsplit("=", 1) for text in covariates)
     prediction = load_model(model).predict(source, **given)
     if kind in (Format.csv, Format.json):  # the other formats hold the notes themselves
         for note in prediction.notes:

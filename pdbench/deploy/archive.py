@@ -159,7 +159,9 @@ def _upgraded(content: dict[str, Any], version: int) -> dict[str, Any]:
                 "label_range": [0, 1],
                 "cases": None,
             }
-            content["card"]["validation"] |= {"beats_constant": None, "within": None}
+            content["card"]["covariates"] = []
+            content["card"]["validation"] |= dict.fromkeys(("beats_constant", "beats_covariates", "within"))
+            probe["covariates"] = {}
             probe["prediction"] = probe["probability"]
             del probe["probability"]
     return content

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
+import pandas as pd
 from pydantic import Field, JsonValue, model_validator
 
 from pdbench.audio import MEASURES, length
@@ -25,6 +26,31 @@ class Feature(CardSection):
     name: str
     low: float
     high: float
+
+
+class Covariate(CardSection):
+    """What the model needs to know of each recording beside the voice."""
+
+    name: str
+    levels: list[str] | None
+    """For text, the values in training. None for a number."""
+    accepts_other_levels: bool
+    range: tuple[float, float] | None
+    """For a number, its range in training."""
+    accepts_missing: bool
+    role: Literal["time", "site", "file"] | None
+    """`file` is for what a recording's file gives, such as its length. Only a table must state that."""
+
+    @property
+    def allowed(self) -> str:
+        if self.levels is not None:
+            return f"one of {listed(self.levels, 12)}{', or another' if self.accepts_other_levels else ''}"
+        if self.role == "time" or not self.range:
+            return "a number or a date, as in training" if self.role == "time" else "a number"
+        return f"a number, {self.range[0]:g} to {self.range[1]:g} in training"
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.allowed})"
 
 
 class Cases(CardSection):
@@ -108,6 +134,7 @@ class ModelCard(CardSection):
     data: TrainingData
     features: Annotated[list[Feature], Field(min_length=1)]
     accepts_missing: bool
+    covariates: list[Covariate]
     extraction: dict[str, JsonValue] | None
     """The settings that measured the training recordings. Without them the model takes no audio."""
     reads: Literal["features", "recordings"]
@@ -141,6 +168,11 @@ class ModelCard(CardSection):
         """The figures that are shown beside a prediction."""
         scores = self.validation.scores
         return {name: scores[name] for name in self.meanings if name in scores}
+
+    @property
+    def asked(self) -> list[Covariate]:
+        """The covariates that must be given with a recording."""
+        return [covariate for covariate in self.covariates if covariate.role != "file"]
 
     @property
     def decimals(self) -> int:
@@ -195,13 +227,23 @@ class ModelCard(CardSection):
             compared_with = f"a take that fills its {file_seconds:.1f} s"
         return length.too_short(voiced_seconds, least, compared_with) if voiced_seconds < least else None
 
-    def far_outside(self, X: np.ndarray) -> np.ndarray:
-        """Per value: whether it lies far outside its feature's training range."""
-        low, high = np.array([(feature.low, feature.high) for feature in self.features]).T
+    def far_outside(self, X: np.ndarray, covariates: pd.DataFrame) -> pd.DataFrame:
+        """For each value of a feature or a numeric covariate: whether it lies far outside its training range."""
+        further = [
+            Feature(name=covariate.name, low=covariate.range[0], high=covariate.range[1])
+            for covariate in self.covariates
+            if covariate.range
+            and covariate.range[0] < covariate.range[1]
+            and covariate.name not in self.names
+        ]
+        X = np.column_stack([X, *(covariates[covariate.name] for covariate in further)])
+        ranges = [*self.features, *further]
+        low, high = np.array([(feature.low, feature.high) for feature in ranges]).T
         margin = MARGIN * (high - low)
         # A feature that spans many decades comes near 0 by its nature.
         shrunk = (low * FACTOR**2 > high) & (low / FACTOR > X)
-        return (low - margin > X) | (high + margin < X) | shrunk
+        far = (low - margin > X) | (high + margin < X) | shrunk
+        return pd.DataFrame(far, columns=[feature.name for feature in ranges])
 
     def cautions(self) -> list[str]:
         """What whoever reads a prediction should know about the tests."""
@@ -209,9 +251,16 @@ class ModelCard(CardSection):
 
     def summary(self) -> str:
         """The card in a few lines."""
+        read = [covariate.name for covariate in self.covariates if covariate not in self.asked]
         lines = [
             f"{self.entry}, trained on {self.data.title}: {self.data.size}.",
             f"It takes {self.input_in_words}.",
+            *([f"It also needs {joined(map(str, self.asked))}."] if self.asked else []),
+            *(
+                [f"From a recording's file, or a table's columns, it also reads {joined(read)}."]
+                if read
+                else []
+            ),
             *([f"It predicts for each case: {self.data.cases}."] if self.data.cases else []),
             ("" if self.threshold is None else f"Threshold {self.threshold:.3g}. ")
             + f"Tested by subject ({self.validation.description}), with 95% intervals:",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pdbench.audio.recurrence import SIDE
 from pdbench.data import Dataset
@@ -48,7 +49,7 @@ class _FinalTask(Task):
     names: dict[type, str]
 
     def outcome(self, pipeline: Pipeline, test: Dataset, fold: Fold) -> Fitted | InputError:
-        made_up = _made_up(test, pipeline.inputs == "recordings")
+        made_up = _made_up(test, pipeline)
         probe = made_up.dataset(test.features, test.target)
         try:
             stored = convert(pipeline, [test.take(fold.test), probe], self.names)
@@ -60,6 +61,7 @@ class _FinalTask(Task):
             Probe(
                 X=made_up.X,
                 plots=None if made_up.plots is None else list(made_up.plots),
+                covariates={name: made_up.covariates[name].tolist() for name in pipeline.covariates},
                 prediction=pipeline.prediction(probe),
             ),
             pipeline.threshold,
@@ -89,11 +91,19 @@ def _registered(entry: Entry) -> dict[type, str]:
     return {cls: method.name for cls, method in named if method and method.cls is cls}
 
 
-def _made_up(data: Dataset, recordings: bool) -> ModelInput:
+def _made_up(data: Dataset, pipeline: Pipeline) -> ModelInput:
     """Values drawn within each feature's middle half, so that the bundle holds nobody's real recording."""
-    rng = np.random.default_rng(0)
+    rng, recordings = np.random.default_rng(0), pipeline.inputs == "recordings"
     low, high = np.nanquantile(data.X, [0.25, 0.75], axis=0)
     plots = (
         list(rng.integers(0, 256, (PROBE_ROWS, PROBE_FRAMES, SIDE, SIDE), np.uint8)) if recordings else None
     )
-    return ModelInput(rng.uniform(low, high, (PROBE_ROWS, len(low))), np.zeros(PROBE_ROWS, int), plots)
+    X, covariates = rng.uniform(low, high, (PROBE_ROWS, len(low))), pd.DataFrame()
+    for name, levels in pipeline.covariates.items():
+        if levels is None:
+            covariates[name] = rng.uniform(
+                *data.covariates[name].quantile([0.25, 0.75]).fillna(0), PROBE_ROWS
+            )
+        else:
+            covariates[name] = rng.choice(levels or [""], PROBE_ROWS)
+    return ModelInput(X, np.zeros(PROBE_ROWS, int), plots, covariates=covariates)

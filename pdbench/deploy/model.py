@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from pdbench.data import Dataset
 from pdbench.data.cards import dataset_names
 from pdbench.data.loading import request
 from pdbench.data.reader import about
-from pdbench.deploy import archive, recordings, tables
+from pdbench.deploy import archive, covariates, recordings, tables
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.prediction import Prediction
@@ -36,6 +37,7 @@ class Probe(Part):
 
     X: Matrix
     plots: list[Pictures] | None
+    covariates: dict[str, list[float] | list[str]]
     prediction: Columns
 
 
@@ -66,6 +68,7 @@ class Model:
             A table, a recording (a file or its bytes), or a folder of recordings.
         **settings
             How to read a table, as for `pdbench.load`: `subject`, `case`, `sheet`, `decimal` and so on.
+            For one recording, `covariates` holds the values that the model needs, as in `{"age": 61}`.
 
         Returns
         -------
@@ -104,18 +107,31 @@ class Model:
         named = isinstance(source, str) and source in dataset_names()
         if isinstance(source, str | os.PathLike) and not named and not os.path.exists(expanded(source)):  # noqa: PTH110
             raise InputError("there is no such file or folder. Check the path.")
+        values = settings.pop("covariates") if isinstance(settings.get("covariates"), Mapping) else {}
+        is_recording = isinstance(source, bytes) or (
+            isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in ENDINGS
+        )
+        if values and not is_recording:
+            raise InputError(
+                "values of covariates are for one recording. Give them as columns of a table or a manifest."
+            )
         if not isinstance(source, bytes | Dataset):
             asked = request(source, {})
             if asked.has_recordings:
                 return recordings.read_folder(source, self.card, settings)
-            if not (isinstance(asked.given, Path) and asked.given.suffix.lower() in ENDINGS):
+            if not is_recording:
                 return tables.read(source, self.card, settings)
             source = asked.given
         if settings:
             raise InputError(f"`{next(iter(settings))}` is a setting for a table or a folder. Leave it out.")
         if isinstance(source, Dataset):
             return tables.from_dataset(source, self.card)
-        return recordings.read(source, self.card)
+        self.card.require_audio()
+        how = "Give each, as in --covariate {0}=VALUE, or in Python covariates={{{0!r}: VALUE}}."
+        known = covariates.of_recording(values, self.card, how)
+        return replace(
+            recordings.read(source, self.card), covariates=covariates.with_file(known, source, self.card)
+        )
 
     def _prediction(self, rows: ModelInput) -> np.ndarray:
         with np.errstate(all="ignore"):  # an overflow ends as a value that the pipeline refuses
@@ -126,9 +142,16 @@ class Model:
         probe = self._bundle.probe
         if probe.X.shape != (len(probe.prediction), len(self.card.features)) or not probe.X.size:
             raise ValueError("the card's features are not the model's")
+        if [covariate.name for covariate in self.card.covariates] != list(
+            self._bundle.pipeline.pipeline.covariates
+        ):
+            raise ValueError("the card's covariates are not the model's")
+        rows = ModelInput(
+            probe.X, np.zeros(len(probe.X), int), probe.plots, covariates=pd.DataFrame(probe.covariates)
+        )
         networks = any(isinstance(part, Network) for part in self._bundle.pipeline.parts())
         with quiet_keras() if networks else nullcontext(), warnings.catch_warnings(action="ignore"):
-            now = self._prediction(ModelInput(probe.X, np.zeros(len(probe.X), int), probe.plots))
+            now = self._prediction(rows)
         tolerance = PROBE_TOLERANCE * max(map(abs, self.card.data.label_range))
         if now.shape != probe.prediction.shape or not np.abs(now - probe.prediction).max() <= tolerance:
             raise ValueError("it does not predict as it did when it was trained")

@@ -31,6 +31,8 @@ class ModelInput:
     """Which of its subject's cases each recording belongs to."""
     by_case: bool = False
     """Whether a subject may have several labels, so that only a case's recordings may be combined."""
+    covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Those that the card lists."""
 
     @property
     def unit(self) -> str:
@@ -55,7 +57,14 @@ class ModelInput:
         groups = np.arange(count) if self.groups is None else self.groups
         plots = None if self.plots is None else np.fromiter(self.plots, dtype=object)
         return Dataset(
-            "input", self.X, np.zeros(count, int), groups, features, recordings=plots, target=target
+            "input",
+            self.X,
+            np.zeros(count, int),
+            groups,
+            features,
+            self.covariates,
+            recordings=plots,
+            target=target,
         )
 
 

@@ -10,7 +10,7 @@ from pdbench.errors import counted, joined, listed
 def notes_on(card: ModelCard, rows: ModelInput, prediction: np.ndarray) -> list[str]:
     """Why these predictions may be less sure than the card's scores."""
     notes = [*rows.notes, *(f"Skipped {name}: {cause}" for name, cause in rows.skipped.items())]
-    far = card.far_outside(rows.X)
+    far = card.far_outside(rows.X, rows.covariates)
     if count := int(far.any(axis=1).sum()):
         which = (
             "This recording is"
@@ -18,9 +18,19 @@ def notes_on(card: ModelCard, rows: ModelInput, prediction: np.ndarray) -> list[
             else f"{count:,} of {len(far):,} recordings {'is' if count == 1 else 'are'}"
         )
         notes.append(
-            f"{which} far outside the training range, in {listed(np.array(card.names)[far.any(axis=0)], 4)}. "
+            f"{which} far outside the training range, in {listed(far.columns[far.any()], 4)}. "
             "The model's score means little there: check the units, or how the voice was recorded."
         )
+    for covariate in card.covariates:
+        if covariate.role == "file" and len(covariate.levels or ()) == 1:
+            continue  # one codec in training has no effect on the model
+        if covariate.levels is not None and (
+            new := set(rows.covariates[covariate.name].dropna()) - set(covariate.levels)
+        ):
+            notes.append(
+                f"The model does not know the {covariate.name} {listed(map(repr, sorted(new)), 4)}, and takes it as an "
+                "average one. Its tested scores may not hold there."
+            )
     low, high = card.data.label_range
     if count := int(((prediction < low) | (prediction > high)).sum()):
         notes.append(

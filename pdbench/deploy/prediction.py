@@ -58,8 +58,9 @@ class Prediction:
             columns |= {f"{rows.unit}_{name}": means for name, means in self._outputs(judged).items()}
         columns |= card.target.calls(judged, card.threshold)
         outside: list[list[str]] = [[] for _ in judged]
-        for row, feature in np.argwhere(card.far_outside(rows.X)).tolist():
-            outside[row].append(card.names[feature])
+        far = card.far_outside(rows.X, rows.covariates)
+        for row, column in np.argwhere(far.to_numpy()).tolist():
+            outside[row].append(far.columns[column])
         columns["outside_range"] = outside
         if card.accepts_missing:
             columns["imputed"] = np.isnan(rows.X).sum(axis=1).tolist()

@@ -15,6 +15,7 @@ from pdbench.data.roles import Part
 from pdbench.data.source import ColumnPattern, column_of
 from pdbench.data.subjects import read_subjects
 from pdbench.data.table import Table
+from pdbench.deploy import covariates
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput, check_values
 from pdbench.errors import InputError, listed
@@ -73,7 +74,14 @@ def from_table(table: Table, source: Source, card: ModelCard) -> ModelInput:
     names = texts(table.frame[files]).tolist() if files else None
     X, cases = _features(table, card), _cases(table, source, card, subjects)
     return ModelInput(
-        X, subjects, table.recordings, names, table.notes, cases=cases, by_case=bool(source.case)
+        X,
+        subjects,
+        table.recordings,
+        names,
+        table.notes,
+        cases=cases,
+        by_case=bool(source.case),
+        covariates=covariates.from_table(table, card.covariates),
     )
 
 
@@ -85,7 +93,8 @@ def from_dataset(data: Dataset, card: ModelCard) -> ModelInput:
     cases = data.cases
     if cases is None and data.source.case:  # each subject has one case, and that is known
         cases = np.full(len(data.y), "1", dtype=object)
-    return ModelInput(_features(table, card), data.subjects, data.recordings, cases=cases)
+    X, known = _features(table, card), covariates.from_rows(data.covariates, card)
+    return ModelInput(X, data.subjects, data.recordings, cases=cases, covariates=known)
 
 
 def _trained_case(card: ModelCard) -> tuple[str | ColumnPattern, ...]:

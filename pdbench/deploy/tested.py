@@ -58,6 +58,8 @@ class Validation(CardSection):
     beats_chance: bool | None
     beats_constant: bool | None
     """For a score: whether its error is shown to be lower than a constant's."""
+    beats_covariates: bool | None
+    """Whether it is shown to do better than a model that hears no voice. None without covariates."""
     within: Within | None
     """None unless a person's label changes."""
     picked_among: int | None
@@ -72,6 +74,10 @@ class Validation(CardSection):
         if self.beats_chance is False:
             how = " at ordering different people" if self.within else ""
             lines.append(f"In testing, this model could not be told from chance{how}.")
+        elif self.beats_covariates is False:
+            lines.append(
+                "In testing, it was not shown to do better than the covariates alone, without the voice."
+            )
         if self.beats_constant is False:
             lines.append("Its error is not shown to be lower than a constant's.")
         if self.within:

@@ -5,6 +5,7 @@ import numpy as np
 from pdbench.audio import length
 from pdbench.data import Dataset, extracted
 from pdbench.data.source import column_of
+from pdbench.deploy import covariates
 from pdbench.deploy.card import Cases, Feature, MethodSettings, ModelCard, TrainingData
 from pdbench.deploy.final_fit import Fitted, fit_on_all
 from pdbench.deploy.model import Bundle, Model
@@ -72,6 +73,7 @@ def _card(study: Study, entry: Entry, record: EntryRecord, final: Fitted, scores
         features=[Feature(name=name, low=low, high=high) for name, low, high in ranges],
         # Summaries always impute, but only for the spread that a lone recording lacks.
         accepts_missing=bool(data.missing) or (entry.inputs == "features" and entry.components[0].imputes),
+        covariates=covariates.described(final.stored.pipeline.covariates, study.data),
         extraction=data.extraction,
         reads="recordings" if entry.inputs == "recordings" else "features",
         contains_training_rows=holds_rows

@@ -8,6 +8,7 @@ import pandas as pd
 
 from pdbench.deploy.tested import DesignName, Estimate, Validation, Within
 from pdbench.ranking.table import Ranking
+from pdbench.stats import Role
 from pdbench.stats.panel import Panel
 from pdbench.stats.winner import corrected_auc
 from pdbench.store.attempts import for_statistics
@@ -18,8 +19,10 @@ def validation(entry: str, trained: Ranking, stored: list[Ranking]) -> Validatio
 
     To name the first entry of a leaderboard is to pick the leader, just as `train` would.
     """
-    led, record = _led(entry, trained, stored), trained.record
-    row = (led.scores.loc[led.voice[0]] if led else trained.scores.loc[entry]).to_dict()
+    # An entry that also reads the covariates is picked only among others that do.
+    role: Role = "combined" if trained.entries[entry].role == "combined" else "candidate"
+    led, record = _led(entry, role, trained, stored), trained.record
+    row = (led.scores.loc[led.with_role(role)[0]] if led else trained.scores.loc[entry]).to_dict()
     return Validation(
         design=cast(DesignName, trained.design.name),
         description=record.plan.description
@@ -28,9 +31,10 @@ def validation(entry: str, trained: Ranking, stored: list[Ranking]) -> Validatio
         scores={name: score for name in trained.target.scoring.metrics if (score := _estimate(row, name))},
         beats_chance=_mark(row, "beats_chance"),
         beats_constant=_mark(row, "beats_constant"),
+        beats_covariates=_mark(row, "beats_covariates"),
         within=_within(row),
-        picked_among=len(led.voice) + len(led.others) if led else None,
-        corrected_auc=_corrected(led) if led and led.labels_differ else None,
+        picked_among=_tried(led, role) if led else None,
+        corrected_auc=_corrected(led) if led and led.labels_differ and role == "candidate" else None,
         failed=trained.failed,
     )
 
@@ -55,14 +59,18 @@ def _within(row: Mapping[Any, Any]) -> Within | None:
     )
 
 
-def _led(entry: str, trained: Ranking, stored: list[Ranking]) -> Ranking | None:
+def _led(entry: str, role: Role, trained: Ranking, stored: list[Ranking]) -> Ranking | None:
     """The table from which the entry was picked, if it was: as its leader, or by trying settings under its name."""
     for ranking in stored:
-        for member, leader in (ranking.stored[name] for name in ranking.voice[:1]):
+        for member, leader in (ranking.stored[name] for name in ranking.with_role(role)[:1]):
             if (member.record.identity, leader.name) == (trained.record.identity, entry):
-                return ranking if len(ranking.voice) + len(ranking.others) > 1 else None
-    retried = any(attempt.entry == entry for attempt in trained.others)
-    return trained if trained.voice[:1] == [entry] and (len(trained.voice) > 1 or retried) else None
+                return ranking if _tried(ranking, role) > 1 else None
+    retried, rivals = any(attempt.entry == entry for attempt in trained.others), trained.with_role(role)
+    return trained if rivals[:1] == [entry] and (len(rivals) > 1 or retried) else None
+
+
+def _tried(ranking: Ranking, role: Role) -> int:
+    return len(ranking.with_role(role)) + len(ranking.others)
 
 
 def _corrected(table: Ranking) -> float:

@@ -1,3 +1,6 @@
+from pathlib import Path
+
+import pandas as pd
 import pytest
 
 from tests.cohorts import cohort, frame
@@ -32,6 +35,22 @@ def listener(voice_folder, tmp_path_factory):
     path = tmp_path_factory.mktemp("listener") / "listener.pdbench"
     trained(voice_folder, "logistic", ["standard"], path)
     return path
+
+
+@pytest.fixture(scope="session")
+def asker(voice_folder, tmp_path_factory):
+    """A bundle that takes audio, with the speaker's age and sex, and the properties of the file."""
+    folder = tmp_path_factory.mktemp("asker")
+    files = sorted(Path(voice_folder["path"]).glob("*/*.wav"))
+    people = {
+        "file": [f"{file.parent.name}/{file.name}" for file in files],
+        "age": range(55, 67),
+        "sex": [*"FM"] * 6,
+    }
+    pd.DataFrame(people).to_csv(folder / "people.csv", index=False)
+    dataset = voice_folder | {"manifest": str(folder / "people.csv"), "covariates": ["age", "sex"]}
+    trained(dataset, "logistic", ["standard"], folder / "asker.pdbench", with_covariates=True)
+    return folder / "asker.pdbench"
 
 
 @pytest.fixture(scope="session")

@@ -315,6 +315,26 @@ def test_other_targets_and_cases(phone, target, tmp_path):
         look(page, target)
 
 
+def test_it_asks_for_the_covariates_and_names_the_missing_one(phone, asker):
+    with serving(asker, "--jobs", "1") as service, phone(service.url) as page:
+        expect(page.locator("#speaker label")).to_have_count(2)
+        page.get_by_label("age").fill("old")
+        page.tap("#record")
+        expect(page.get_by_role("alert")).to_contain_text("needs the speaker's sex")
+        look(page, "covariates")
+        page.get_by_label("sex").select_option("M")
+        upload(page, "a.wav", wav(vowel()))
+        expect(page.get_by_role("alert")).to_contain_text("'old' cannot be used. Give a number, 55 to 66")
+        page.get_by_label("age").fill("61")
+        page.tap("#again")
+        expect(page.locator("#result-title")).to_have_text(
+            "Result for a.wav, with age 61, sex M", timeout=20_000
+        )
+        kept = pd.read_csv(io.BytesIO(saved(page, "#save")))
+    expected = pdbench.load_model(asker).predict(wav(vowel()), covariates={"age": 61, "sex": "M"})
+    assert list(kept["probability"]) == pytest.approx(expected.probability)
+
+
 def test_a_table_and_its_text_stays_text(phone, table_service, newcomers):
     markup = "<img src=x onerror=alert(1)>"
     table = newcomers.replace({"s000": markup}).to_csv().encode()

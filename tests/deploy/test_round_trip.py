@@ -90,6 +90,16 @@ def test_every_step_and_model_predicts_alike_in_a_new_process(networks, target, 
         np.testing.assert_allclose(after, before, atol=1e-7, rtol=1e-6, err_msg=path.name)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("target", ["multiclass", "continuous"])
+def test_auto_on_other_targets(target, tmp_path):
+    data, new = loaded(target), loaded(target, seed=5)
+    pipeline = fitted("auto", data=data)
+    np.testing.assert_allclose(
+        reopened(pipeline, tmp_path, data).prediction(new), pipeline.prediction(new), rtol=1e-4, atol=1e-6
+    )
+
+
 def test_calibrated_summaries_of_several_classes(tmp_path):
     data, new = loaded("multiclass"), loaded("multiclass", seed=5)
     pipeline = fitted("knn", ["standard"], data, summarize=True, calibrate=True)

@@ -18,10 +18,10 @@ checks.positive_data_acceptance.expected-statuses = ["200", "422"]
 """
 
 
-def test_schemathesis_finds_nothing(listener, tmp_path):
+def test_schemathesis_finds_nothing(asker, tmp_path):
     pytest.importorskip("schemathesis")
     (tmp_path / "schemathesis.toml").write_text(CONFIG)
-    with serving(listener, "--jobs", "1", PDBENCH_TOKEN=TOKEN) as service:
+    with serving(asker, "--jobs", "1", PDBENCH_TOKEN=TOKEN) as service:
         command = [Path(sys.executable).with_name("schemathesis"), "run", f"{service.url}/openapi.json"]
         command += [
             "--checks",

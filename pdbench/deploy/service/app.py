@@ -3,12 +3,14 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Annotated, Any, Literal
+from urllib.parse import parse_qsl
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import FastAPI, Query, Request, Response
+from fastapi import FastAPI, Header, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
+from pdbench.deploy import covariates
 from pdbench.deploy.model import Model
 from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.service import limits, messages, page, uploads
@@ -119,11 +121,24 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
         return await scored(lambda: app.state.readers.read(uploads.table, body, settings), upload_threads)
 
     @route("/predict/audio", "audio", _FILE)
-    async def predict_audio(request: Request) -> Response:
+    async def predict_audio(
+        request: Request,
+        # A header, since a proxy would write a person's age and sex to its log if they were in the address.
+        given: Annotated[
+            str,
+            Header(
+                alias="Covariates",
+                description="As in a query: age=61&sex=F",
+                include_in_schema=bool(card.asked),
+            ),
+        ] = "",
+    ) -> Response:
         """Score one recording of a sustained vowel, sent as the body. It is never written to disk."""
         card.require_audio()
+        values = dict(parse_qsl(given, keep_blank_values=True))
+        known = covariates.of_recording(values, card, "Send each in a header, as in `Covariates: {}=VALUE`.")
         body = await request.body()
-        return await scored(lambda: app.state.readers.read(uploads.audio, body), upload_threads)
+        return await scored(lambda: app.state.readers.read(uploads.audio, body, known), upload_threads)
 
     schema = app.openapi()
     schema["components"]["schemas"]["Features"] = question.features_schema

@@ -62,6 +62,8 @@ class Described(ModelCard):
     """The columns of a prediction."""
     output_decimals: int
     metrics: list[Metric]
+    allowed: dict[str, str]
+    """For each covariate, the values that it takes, in words."""
     most_bytes: dict[str, int]
     """For each kind of upload."""
 
@@ -78,6 +80,7 @@ def described(card: ModelCard) -> str:
             Metric(name=name, title=capital(metric_name(name)), meaning=card.meanings[name])
             for name in card.tested
         ],
+        allowed={covariate.name: covariate.allowed for covariate in card.covariates},
         most_bytes={"table": limits.TABLE_BYTES, "audio": limits.AUDIO_BYTES},
     ).model_dump_json()
 

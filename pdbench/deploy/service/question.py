@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 
 from pdbench.data.cells import Notation
 from pdbench.data.limits import LARGEST_VALUE
+from pdbench.deploy import covariates
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput, check_values
 from pdbench.deploy.service import limits
@@ -30,9 +31,17 @@ class Question:
         self.card, self._notation = card, Notation(missing=tuple(card.data.missing))
         value: Any = Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE, allow_inf_nan=False)]
         fields = dict.fromkeys(card.names, value | None if card.accepts_missing else value)
+        text = Annotated[str, Field(max_length=limits.NAME_CHARACTERS)]
+        for covariate in card.covariates:
+            kind: Any = text if covariate.levels is not None else value
+            if covariate.levels and not covariate.accepts_other_levels:
+                kind = Literal[tuple(covariate.levels)]
+            elif covariate.role == "time":
+                kind = value | text
+            fields.setdefault(covariate.name, kind | None if covariate.accepts_missing else kind)
         row: Any = TypedDict("Features", fields)  # type: ignore[misc]
         # So that any body that the schema allows is also within the limit on bytes.
-        row_bytes = len(json.dumps(dict.fromkeys(card.names, _LONGEST_NUMBER))) + 2
+        row_bytes = len(json.dumps(dict.fromkeys(fields, _LONGEST_NUMBER))) + 2
         most = max(1, min(limits.JSON_ROWS, limits.JSON_BYTES // row_bytes - 1))
         rows = Annotated[list[row], Field(min_length=1, max_length=most)]
         name = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARACTERS)]
@@ -40,7 +49,11 @@ class Question:
         self._id = TypeAdapter[Any](name)
         row_schema = TypeAdapter(row).json_schema()
         row_schema["examples"] = [
-            {feature.name: (feature.low + feature.high) / 2 for feature in card.features}
+            {
+                covariate.name: (covariate.levels or covariate.range or [None])[0]
+                for covariate in card.covariates
+            }
+            | {feature.name: (feature.low + feature.high) / 2 for feature in card.features}
         ]
         self.features_schema = row_schema
         reference = {"$ref": "#/components/schemas/Features"}
@@ -72,7 +85,12 @@ class Question:
         }
         if list(ids) == ["case"]:
             raise InputError('a case belongs to a subject. Send "subject" beside "case".')
-        return ModelInput(X, ids.get("subject"), cases=ids.get("case"))
+        known = pd.DataFrame(
+            {covariate.name: [row[covariate.name] for row in rows] for covariate in self.card.covariates},
+            dtype=object,
+        )
+        known = covariates.from_rows(known, self.card, lambda row, name: f"row {row}, covariate {name!r}")
+        return ModelInput(X, ids.get("subject"), cases=ids.get("case"), covariates=known)
 
 
 class _Envelope(BaseModel):

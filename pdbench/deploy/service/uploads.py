@@ -6,9 +6,12 @@ import tempfile
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
-from pdbench.deploy import recordings, tables
+import pandas as pd
+
+from pdbench.deploy import covariates, recordings, tables
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.service import limits
@@ -27,12 +30,13 @@ _STATISTICAL_STARTS = {
 }
 
 
-def audio(card: ModelCard, folder: Path, content: bytes) -> ModelInput:
-    """The recording stays in memory."""
+def audio(card: ModelCard, folder: Path, content: bytes, given: pd.DataFrame) -> ModelInput:
+    """The recording stays in memory. `given` holds the covariates that came with it."""
     try:
-        return recordings.read(content, card, limits.AUDIO_SECONDS)
+        rows = recordings.read(content, card, limits.AUDIO_SECONDS)
     except InputError as error:
         raise (limits.TooLargeError(error) if str(error).startswith("too long") else error) from None
+    return replace(rows, covariates=covariates.with_file(given, content, card))
 
 
 def table(card: ModelCard, folder: Path, content: bytes, settings: Mapping[str, str]) -> UploadedTable:

@@ -4,6 +4,7 @@ import { obstacle, record } from "./recorder.js";
 import { showAnswer } from "./result.js";
 import { asCsv, save } from "./saving.js";
 import { ask, forgetToken, hasToken, Refusal, useToken } from "./service.js";
+import { showSpeaker, speaker } from "./speaker.js";
 import { part, showCard, showChoices, showProblem } from "./view.js";
 
 const TABLE = /\.(csv|tsv|txt|data|xlsx?|xlsm|parquet|pq|sav|dta)$/i;
@@ -21,7 +22,9 @@ let attempt = null;
 function showFailure(error) {
   part("unlock").hidden = !error.locked;
   part("forget").hidden = !hasToken();
-  part("again").hidden = !error.retry || error.locked;
+  // A recording that was refused for a covariate can be sent again once that is corrected.
+  const correctable = upload?.kind === "audio" && !part("speaker").hidden;
+  part("again").hidden = !(error.retry || correctable) || error.locked;
   part("save-take").hidden = !upload?.recorded;
   part("kept").hidden = !upload && part("again").hidden;
   part("kept-name").textContent = upload ? `There is no result for ${upload.title}.${error.retry ? " It is still on this page." : ""}` : "";
@@ -39,7 +42,11 @@ async function start() {
   }
   const listens = card.takes_input.includes("audio");
   showCard(card);
+  showSpeaker(card);
   part("upload-hint").textContent = HINTS[card.takes_input];
+  if (card.covariates.length && !listens) {
+    part("upload-hint").append(` A table also needs a column for: ${card.covariates.map(({ name }) => name).join(", ")}.`);
+  }
   part("unlock").hidden = part("kept").hidden = true;
   part("token").value = "";
   part("forget").hidden = !hasToken();
@@ -79,11 +86,14 @@ function send() {
       const fix = kind === "table" ? "Split the table." : "Record a few seconds of “aah”.";
       throw new Refusal(`The file is larger than the ${most / 2 ** 20} MB that the service takes. ${fix}`, { retry: false });
     }
+    const covariates = kind === "audio" ? speaker() : [];
+    const headers = covariates.length ? { Covariates: String(new URLSearchParams(covariates)) } : {};
     const query = String(new URLSearchParams(chosen));
-    const answer = await ask(`predict/${kind}${query && `?${query}`}`, { body, signal });
+    const answer = await ask(`predict/${kind}${query && `?${query}`}`, { body, headers, signal });
     part("sending").hidden = true;
     showChoices(answer.table, chosen, card);
-    showAnswer(answer, card, title);
+    const given = covariates.map(([name, value]) => `${name} ${value || "unknown"}`).join(", ");
+    showAnswer(answer, card, given ? `${title}, with ${given}` : title);
     part("save").onclick = () => save(asCsv(answer), `${body.name?.replace(/\.[^.]*$/, "") ?? "recording"}-scores.csv`);
   });
 }
@@ -94,6 +104,7 @@ function showLevel(level) {
 }
 
 async function listen(signal) {
+  speaker(); // so that nobody holds a vowel in vain
   const [button, instruction] = [part("record"), part("instruction")];
   const [label, before] = [button.textContent, instruction.textContent];
   const show = (left, level) => {
@@ -142,6 +153,7 @@ part("choices").onchange = ({ target }) => {
   upload.chosen = Object.fromEntries(Object.entries(chosen).filter(([, value]) => value));
   send();
 };
+part("speaker").onsubmit = (event) => event.preventDefault();
 part("cancel").onclick = () => attempt.abort();
 part("again").onclick = () => (upload ? send() : start());
 part("save-take").onclick = () => save(upload.body, "recording.wav");

@@ -25,7 +25,7 @@ export function showCard(card) {
     ["Model", card.entry],
     ["Trained on", card.trained_on],
     ["Tested by", card.validation.description],
-    ...(card.takes_input.includes("table") ? [["Columns of a table", card.features.map(({ name }) => name).join(", ")]] : []),
+    ...(card.takes_input.includes("table") ? [["Columns of a table", [...new Set([...card.features, ...card.covariates].map(({ name }) => name))].join(", ")]] : []),
     ["Limits", [...card.remarks, "Other microphones, rooms, languages or ages than in training can shift a score."].join(" ")],
   ]);
   part("about").hidden = false;
