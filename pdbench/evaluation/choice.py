@@ -13,7 +13,8 @@ def candidates_named(study: Study, name: str | None) -> list[Entry]:
     """A model's name will do for an entry's, if only one entry has that model."""
     usable = [entry for entry in study.entries if entry.role != "covariates"]
     if name is None:
-        return [entry for entry in usable if entry.role == "candidate"] or usable
+        combined = [entry for entry in usable if entry.role == "combined"]
+        return [entry for entry in usable if entry.role == "candidate"] or combined or usable
     models = {entry.name: entry.model.name for entry in usable}
     if len(found := matching(name, models)) != 1:
         raise InputError(f"in {study.name}, {not_one(name, found, models)}")
