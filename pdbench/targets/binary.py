@@ -76,7 +76,7 @@ class Binary(Classes):
 
     def meaning(self) -> str:
         return (
-            f"A score runs from 0 (like the {self.plural(0)} in training) to 1 (like the {self.plural(1)}). "
+            f"A score runs from 0, like the training label '{self.noun(0)}', to 1, like '{self.noun(1)}'. "
             "It is not the chance of having a disease."
         )
 

@@ -70,7 +70,7 @@ class Multiclass(Classes):
 
     def meaning(self) -> str:
         return (
-            "A class's score says how like its voices in training this one is, and the scores sum to 1. "
+            "A class's score says how similar the voice is to that class in training, and the scores sum to 1. "
             "It is not the chance of having a disease."
         )
 
