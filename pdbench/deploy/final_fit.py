@@ -101,9 +101,8 @@ def _made_up(data: Dataset, pipeline: Pipeline) -> ModelInput:
     X, covariates = rng.uniform(low, high, (PROBE_ROWS, len(low))), pd.DataFrame()
     for name, levels in pipeline.covariates.items():
         if levels is None:
-            covariates[name] = rng.uniform(
-                *data.covariates[name].quantile([0.25, 0.75]).fillna(0), PROBE_ROWS
-            )
+            first, third = data.covariates[name].quantile([0.25, 0.75]).fillna(0)
+            covariates[name] = rng.uniform(first, third, PROBE_ROWS)
         else:
             covariates[name] = rng.choice(levels or [""], PROBE_ROWS)
     return ModelInput(X, np.zeros(PROBE_ROWS, int), plots, covariates=covariates)

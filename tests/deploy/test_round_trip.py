@@ -63,8 +63,12 @@ def in_new_process(source, paths, home):
     return json.loads(done.stdout)
 
 
-def loaded(target, **options):
-    settings = studies.dataset(target, studies.table(target, **options))
+def with_age(target, seed):
+    return studies.table(target, subjects=30, seed=seed).assign(age=np.arange(50.0, 80.0).repeat(2))
+
+
+def loaded(target, seed=0):
+    settings = studies.dataset(target, with_age(target, seed), covariates=["age"])
     return pdbench.load(settings.pop("path"), **settings)
 
 
@@ -72,7 +76,7 @@ def loaded(target, **options):
 @pytest.mark.parametrize("networks", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_every_step_and_model_predicts_alike_in_a_new_process(networks, target, tmp_path):
     data, new, expected = loaded(target), loaded(target, seed=5), {}
-    studies.table(target, seed=5).to_csv(tmp_path / "new.csv", index=False)
+    with_age(target, seed=5).to_csv(tmp_path / "new.csv", index=False)
     for registered in (method for method in ON_TABLES if is_network(method) == networks):
         method = method_for(registered.kind, registered.name, data.target)
         if target not in (traits_of(method.build()).targets or TARGETS):
