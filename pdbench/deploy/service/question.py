@@ -50,7 +50,7 @@ class Question:
         row_schema = TypeAdapter(row).json_schema()
         row_schema["examples"] = [
             {
-                covariate.name: (covariate.levels or covariate.range or [0.0])[0]
+                covariate.name: covariate.levels[0] if covariate.levels else min(covariate.range or [0])
                 for covariate in card.covariates
             }
             | {feature.name: (feature.low + feature.high) / 2 for feature in card.features}
