@@ -35,7 +35,7 @@ def lookup(name: str, /, **settings: Any) -> list[Description]:
         from pdbench.deploy.description import describe_model
 
         found.append(describe_model(name))
-    if not found and (name in dataset_names() or Path(name).suffix or Path(name).exists()):
+    if name in dataset_names() or (not found and (Path(name).suffix or Path(name).exists())):
         found.append(describe(name, **settings))
     if not found:
         raise InputError(unknown("name", name, [known for kind in KINDS for known in _names(kind)]))
