@@ -26,11 +26,11 @@ def read_covariates(table: Table, roles: Roles) -> Covariates:
     if roles.time:
         times = read_time(table, roles.time.column, roles.time.pattern, required=roles.is_time_given)
         if times is not None:
-            time = roles.time.name("time", roles.covariates)
+            time = roles.time.name("time", table)
             refuse_too_large(table, roles.time.column, times)
             columns[time] = pd.Series(times)
     if roles.site:
-        site = roles.site.name("site", roles.covariates)
+        site = roles.site.name("site", table)
         sites = categories(table, roles.site.cells(table))
         if blanks := int(sites.isna().sum()):
             table.notes.append(

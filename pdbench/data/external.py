@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pdbench.data.assembly import match_features
+from pdbench.data.cards import dataset_names
 from pdbench.data.cells import Notation, key, text
 from pdbench.data.covariates import UNKNOWN_SITE
 from pdbench.data.dataset import Dataset
@@ -30,7 +31,9 @@ def load_test(source: Loadable, training: Dataset, **settings: Any) -> Dataset:
     Its features are matched to the training data's by name and put in that order. So are its
     covariates, if it has them all; otherwise it has none.
     """
-    if not isinstance(source, Dataset) and training.target.name != Source().target:
+    # A public dataset keeps its own target, or its classes could be read as a score.
+    is_public = isinstance(source, str) and source in dataset_names()
+    if not (is_public or isinstance(source, Dataset)) and training.target.name != Source().target:
         settings = {"target": training.target.name} | settings
     if has_corpora(source, settings):
         source, findings = load_corpora(source, settings)

@@ -61,8 +61,14 @@ def _case_ids(table: Table, roles: Roles, subjects: np.ndarray, labelled: np.nda
     parts = [part for part in roles.cases if part.column != roles.label]
     if not parts:
         return np.full(len(subjects), "", dtype=object)
-    names = pd.Series(case_names(table, parts))
     # In merged cells the case, too, stands only in the label's row.
     merged = ~labelled & np.any([part.cells(table) == "" for part in parts], axis=0)
-    names = names.mask(merged).groupby(subjects).ffill().fillna("").to_numpy(dtype=object)
+    names = (
+        pd.Series(case_names(table, parts))
+        .mask(merged)
+        .groupby(subjects)
+        .ffill()
+        .fillna("")
+        .to_numpy(dtype=object)
+    )
     return np.where((subjects == "") | (names == ""), "", subjects + "\n" + names)

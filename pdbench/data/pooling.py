@@ -162,7 +162,7 @@ def _all_classes(parts: list[Dataset], notes: list[str]) -> tuple[Target, np.nda
 def _shared_covariates(parts: list[Dataset], notes: list[str]) -> tuple[pd.DataFrame, str, str]:
     """Those that all have, as numbers in all or as text in all; and the names of the time and the site."""
     first, columns = parts[0], {}
-    unused = [[name for name in part.covariates if name != part.site] for part in parts]
+    unused = [[name for name in part.covariates.columns if name != part.site] for part in parts]
     time = first.time if all(part.time for part in parts) else ""
     for name in list(unused[0]):
         found = [

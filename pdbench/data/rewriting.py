@@ -43,7 +43,7 @@ def written(given: Any, frame_file: str) -> Any:
 def _written_corpora(corpora: list[Any] | tuple[Any, ...], frame_file: str) -> list[Any]:
     """Files of one name, which were in different folders, get the numbers that their sites have."""
     items = [written(corpus, frame_file) for corpus in corpora]
-    paths = [item.get("path") if isinstance(item, dict) else item for item in items]
+    paths: list[Any] = [item.get("path") if isinstance(item, dict) else item for item in items]
     sources = [next(each_corpus(corpus))["path"] for corpus in corpora]
     origins = [
         str(source) if isinstance(source, str | PurePath) else getattr(source, "file", None) or id(source)

@@ -1,6 +1,5 @@
 """What the settings make of each column of a table."""
 
-from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,11 +20,11 @@ class Part:
     def cells(self, table: Table) -> np.ndarray:
         return extract(texts(table.frame[self.column]), self.pattern)
 
-    def name(self, setting: str, taken: Container[str]) -> str:
+    def name(self, setting: str, table: Table) -> str:
         """For the covariate that it makes under this setting."""
         if self.pattern is None:
             return self.column
-        return f"{setting} in {self.column}" if setting in taken else setting
+        return f"{setting} in {self.column}" if table.match(setting) else setting
 
 
 @dataclass(frozen=True)

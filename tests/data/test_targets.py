@@ -6,6 +6,7 @@ import pytest
 
 from pdbench import InputError
 from pdbench.data import describe, load, load_test
+from tests.audio.voices import write_cohort
 
 SCORE = {"label": "score", "target": "continuous", "subject": "who"}
 GROUPS = {"label": "group", "target": "multiclass", "subject": "who"}
@@ -266,6 +267,11 @@ def test_a_test_set_has_the_training_cases_and_time_and_is_a_site():
         load_test(load(grouped(seed=1, prefix="T"), **GROUPS), training)
 
 
+def test_a_public_test_set_keeps_its_own_target():
+    with pytest.raises(InputError, match="its `target` is binary"):
+        load_test("oxford", load(scored(), **VISITS))
+
+
 def test_descriptions_count_cases_and_bands():
     described = describe(scored(), **VISITS)
     bands = described.tables["Scores"]
@@ -312,3 +318,15 @@ def test_park_is_cleaned_and_has_its_studies_as_sites(published):
     assert dict(zip(data.subject_ids, data.cohort.label, strict=True)) == labels[labels % 1 == 0].to_dict()
     assert (list(data.covariates), data.site, data.missing) == (["age", "gender", "pipeline"], "pipeline", 0)
     assert data.covariates["pipeline"].nunique() == 8
+
+
+def test_a_folder_with_a_manifest_of_visits(tmp_path):
+    pytest.importorskip("parselmouth")
+    write_cohort(tmp_path / "voices", 4, takes=2)
+    files = sorted(path.name for path in (tmp_path / "voices").rglob("*.wav"))
+    rows = [f"{file};{file[:3]};0{at % 2 + 1}.03.2024;{20 + at},5;{at // 4}" for at, file in enumerate(files)]
+    (tmp_path / "visits.csv").write_text("\n".join(["file;who;visit;score;room", *rows]))
+    data = load(tmp_path / "voices", manifest="visits.csv", **VISITS, site="room", jobs=1)
+    assert sorted(data.y) == [20.5 + at for at in range(8)]
+    assert (len(data.cohort.label), np.ptp(data.covariates[data.time])) == (8, 1)
+    assert set(data.covariates[data.site]) == {"0", "1"}

@@ -6,7 +6,7 @@ import numpy as np
 
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance, voices
-from pdbench.data.guards.views import two_groups
+from pdbench.data.guards.views import plural, two_groups
 from pdbench.errors import listed
 
 _CHANCE = 0.002
@@ -36,10 +36,10 @@ def _between_groups(dataset: Dataset, unchecked: Container[str]) -> list[str]:
         columns = np.compress(alone, columns).tolist()
     rows = np.bincount(dataset.y, blank[:, columns].any(axis=1)) / np.bincount(dataset.y)
     side, names = int(rows.argmax()), listed((repr(dataset.features[at]) for at in columns), 40)
-    plural = dataset.target.plural
     return [
-        f"The blanks in {names} give the label away: {rows[side]:.0%} of {plural(side)}' rows have one, and "
-        f"{rows[1 - side]:.0%} of {plural(1 - side)}'. Add these columns to `drop`, or delete the rows with blanks."
+        f"The blanks in {names} give the label away: {rows[side]:.0%} of {plural(dataset, side)}' rows have one, and "
+        f"{rows[1 - side]:.0%} of {plural(dataset, 1 - side)}'. Add these columns to `drop`, or delete the rows with "
+        "blanks."
     ]
 
 

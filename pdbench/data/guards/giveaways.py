@@ -10,6 +10,7 @@ import pandas as pd
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance
 from pdbench.data.guards.numbering import per_subject
+from pdbench.data.guards.views import plural
 
 STRONG = 3.0
 """The shift between the classes, in standard deviations, that a feature may have at any cohort size."""
@@ -50,14 +51,15 @@ def _copy(values: np.ndarray, dataset: Dataset) -> str | None:
     """One value for each class. However small the cohort, nothing else about it could then be measured."""
     controls, patients = (np.unique(values[dataset.y == side]) for side in (0, 1))
     if len(controls) == len(patients) == 1 and controls != patients and len(values) > 2:
-        plural = dataset.target.plural
-        return f"is {controls[0]:g} in 100% of {plural(0)}' rows and {patients[0]:g} in 100% of {plural(1)}'"
+        return (
+            f"is {controls[0]:g} in 100% of {plural(dataset, 0)}' rows "
+            f"and {patients[0]:g} in 100% of {plural(dataset, 1)}'"
+        )
     return None
 
 
 def _one_value(values: np.ndarray, dataset: Dataset, tried: int) -> str | None:
     """One class has a fixed value that the other almost never has: a copy of the label, a dose of 0."""
-    plural = dataset.target.plural
     for side in (0, 1):
         in_class, other = values[dataset.y == side], values[dataset.y != side]
         usual = np.partition(in_class, len(in_class) // 2)[len(in_class) // 2]
@@ -65,8 +67,10 @@ def _one_value(values: np.ndarray, dataset: Dataset, tried: int) -> str | None:
         if (within == 1 and outside <= 0.1) or (within >= 0.95 and outside <= 0.02):
             marked = _mostly(values == usual, dataset)
             if chance.of_overlap(marked, dataset.cohort.label == side) * tried < _CHANCE:
-                shares = f"{within:.0%} of {plural(side)}' rows and {outside:.0%} of {plural(1 - side)}'"
-                return f"is {usual:g} in {shares}"
+                return (
+                    f"is {usual:g} in {within:.0%} of {plural(dataset, side)}' rows "
+                    f"and {outside:.0%} of {plural(dataset, 1 - side)}'"
+                )
     return None
 
 
@@ -88,8 +92,8 @@ def _apart(values: np.ndarray, whole: bool, dataset: Dataset, tried: int) -> str
     if not (rating or too_wide):
         return None
     return (
-        f"runs from {controls.min():g} to {controls.max():g} in {dataset.target.plural(0)} "
-        f"and from {patients.min():g} to {patients.max():g} in {dataset.target.plural(1)}"
+        f"runs from {controls.min():g} to {controls.max():g} in {plural(dataset, 0)} "
+        f"and from {patients.min():g} to {patients.max():g} in {plural(dataset, 1)}"
     )
 
 

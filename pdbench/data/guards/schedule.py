@@ -3,6 +3,8 @@
 A label that changes with time can be read from such a column, and the model would seem to follow the voice.
 """
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
@@ -55,15 +57,16 @@ def _steps(values: np.ndarray, subject: np.ndarray, order: np.ndarray) -> np.nda
 
 
 def _is_steady(steps: np.ndarray) -> bool:
-    rises = np.count_nonzero(steps > 0)
+    rises = int((steps > 0).sum())
     # The few steps that go the other way are allowed for only among many.
     return max(rises, len(steps) - rises) >= max(_FEWEST_STEPS + len(steps) / 4, _IN_STEP * len(steps))
 
 
 def _is_same_for_all(values: np.ndarray, subject: np.ndarray) -> bool:
     """Whether nearly all subjects have the same changing values, each equally often."""
-    plans = pd.Series(values).groupby(subject).agg(lambda own: tuple(sorted(own))).value_counts()
-    return len(set(plans.index[0])) > 1 and plans.iloc[0] >= max(_FEWEST_SUBJECTS, _SAME_PLAN * plans.sum())
+    plans = Counter(tuple(sorted(own)) for _, own in pd.Series(values).groupby(subject))
+    ((usual, subjects),) = plans.most_common(1)
+    return len(set(usual)) > 1 and subjects >= max(_FEWEST_SUBJECTS, _SAME_PLAN * plans.total())
 
 
 def _is_line(values: np.ndarray, time: np.ndarray, subject: np.ndarray) -> bool:
@@ -71,7 +74,7 @@ def _is_line(values: np.ndarray, time: np.ndarray, subject: np.ndarray) -> bool:
     known = ~np.isnan(values + time)
     pair = pd.DataFrame({"values": values[known], "time": time[known]})
     changes = (pair - pair.groupby(subject[known]).transform("mean")).to_numpy()
-    return np.count_nonzero(changes[:, 1]) >= _FEWEST_SUBJECTS and _correlation(*changes.T) > _LINE
+    return int(np.count_nonzero(changes[:, 1])) >= _FEWEST_SUBJECTS and _correlation(*changes.T) > _LINE
 
 
 def _correlation(first: np.ndarray, second: np.ndarray) -> float:

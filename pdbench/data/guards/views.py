@@ -28,6 +28,11 @@ def two_groups(dataset: Dataset) -> list[Dataset]:
     return views
 
 
+def plural(view: Dataset, side: int) -> str:
+    """One side of a view, in a sentence."""
+    return Binary(view.target.classes).plural(side)
+
+
 def as_people(dataset: Dataset) -> list[Dataset]:
     """Views with the dataset's own subjects, each on the side of most of their cases. The label is a covariate.
 
