@@ -6,22 +6,56 @@ import numpy as np
 import pandas as pd
 
 from pdbench import Dataset
+from pdbench.targets import TARGETS
+
+LABELS = ("binary", "multiclass", "continuous", "binary-cases", "multiclass-cases", "continuous-cases")
+"""Each target, with one label a person and with one for each recording."""
 
 
-def cohort(subjects=24, recordings=3, features=6, signal=1.0, noise=1.0, patients=0.6, seed=0):
-    """Each subject has a voice of their own, which `signal` shifts in patients; `noise` varies the recordings."""
-    rng = np.random.default_rng(seed)
-    labels = (rng.permutation(subjects) < patients * subjects).astype(int)
-    voices = rng.normal(size=(subjects, features)) + signal * labels[:, None]
-    index = np.repeat(np.arange(subjects), recordings)
-    X = voices[index] + noise * rng.normal(size=(len(index), features))
+def target_of(label):
+    return TARGETS[label.removesuffix("-cases")](("a", "b", "c") if label.startswith("multiclass") else ())
+
+
+def cohort(
+    subjects=24, recordings=3, features=6, signal=1.0, noise=1.0, patients=0.6, seed=0, label="binary"
+):
+    """Each subject has a voice of their own, which `signal` shifts by the label; `noise` varies the recordings.
+
+    With cases, a subject's last recording has the label of another subject.
+    """
+    rng, target = np.random.default_rng(seed), target_of(label)
+    ranks = rng.permutation(subjects)
+    voices, index = rng.normal(size=(subjects, features)), np.repeat(np.arange(subjects), recordings)
+    rank, cases = ranks[index], None
+    if label.endswith("-cases"):
+        cases = np.tile(np.arange(recordings), subjects).astype(str)
+        rank[recordings - 1 :: recordings] = np.random.default_rng([seed, 1]).permutation(subjects)
+    if target.name == "binary":
+        y = (rank < patients * subjects).astype(int)
+        shift = y[:, None]
+    elif target.name == "multiclass":
+        y = rank % 3
+        shift = 1.5 * (y[:, None] == np.arange(features) % 3)
+    else:
+        y = 10 + 40 * rank / subjects
+        shift = (y[:, None] - 30) / 15
+    X = voices[index] + signal * shift + noise * rng.normal(size=(len(index), features))
     ids = np.array([f"s{number:03}" for number in index], dtype=object)
-    return Dataset("cohort", X, labels[index], ids, tuple(f"f{number}" for number in range(features)))
+    names = tuple(f"f{number}" for number in range(features))
+    return Dataset("cohort", X, y, ids, names, target=target, cases=cases)
 
 
-def fingerprints(subjects=60, features=64, seed=0):
+def fingerprints(subjects=60, features=64, seed=0, label="binary"):
     """Recordings that tell who is speaking, and nothing about the disease."""
-    return cohort(subjects, 6, features, signal=0, noise=0.05, patients=0.5, seed=seed)
+    return cohort(subjects, 6, features, signal=0, noise=0.05, patients=0.5, seed=seed, label=label)
+
+
+def with_covariates(data, seed=0):
+    """The data, with an age, sometimes missing, and a sex for each subject. They tell nothing."""
+    rng, subjects = np.random.default_rng(seed), len(data.subject_ids)
+    age = np.where(np.arange(subjects) % 7 == 3, np.nan, rng.normal(65, 8, subjects))
+    people = pd.DataFrame({"age": age, "sex": rng.choice(["F", "M"], subjects)})
+    return replace(data, covariates=people.iloc[data.subject_index].reset_index(drop=True))
 
 
 def with_recordings(data):
@@ -37,6 +71,8 @@ def frame(data):
 
 
 def probabilities(board):
-    """A column of probabilities per entry, in the order of repeats and rows."""
+    """Each entry's columns of predictions, in the order of repeats and rows."""
     assert not board.failed
-    return board.predictions.pivot(index=["repeat", "row"], columns="entry", values="probability")
+    columns = list(board.predictions.filter(regex="^(probability|prediction)"))
+    values = columns if len(columns) > 1 else columns[0]
+    return board.predictions.pivot(index=["repeat", "row"], columns="entry", values=values)

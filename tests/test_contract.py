@@ -1,6 +1,7 @@
 """What every registered step and model promises. The leak tests are its other half."""
 
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,8 +11,10 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import pdbench
 from pdbench.methods.space import Range
-from tests.cohorts import cohort, with_recordings
-from tests.registered import METHODS, ON_TABLES, each, is_network, small
+from pdbench.methods.traits import traits_of
+from pdbench.targets import TARGETS
+from tests.cohorts import LABELS, cohort, probabilities, with_covariates, with_recordings
+from tests.registered import METHODS, ON_TABLES, is_network, needs_covariates, on_each_label, small
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -48,17 +51,34 @@ EXCEPTIONS = {
         for kind in ("array", "matrix", "tag")
     },
 }
+# The checks pass tables and no covariates, and choose labels that suit the type of estimator.
+CHECKED = on_each_label([method for method in ON_TABLES if not needs_covariates(method)], ["binary"])
+CHECKED += on_each_label([method for method in ON_TABLES if method.kind == "model"], ["continuous"])
+LEARNERS = [method for method in METHODS if method.name != "majority"]
 
 
-def outputs(estimator, X, y):
+def outputs(estimator, X, y, **extras):
     if hasattr(estimator, "fit_resample"):
         return estimator.fit_resample(X, y)[0]
-    return estimator.transform(X) if hasattr(estimator, "transform") else estimator.predict_proba(X)
+    apply = next(
+        filter(None, (getattr(estimator, name, None) for name in ("transform", "predict_proba", "predict")))
+    )
+    return apply(X, **extras)
+
+
+def recipe(method, **parameters):
+    item = {method.name: parameters}
+    return (["logistic"], ["minmax", item]) if method.kind == "step" else ([item], ["minmax"])
+
+
+def compared(data, models, steps):
+    data = with_covariates(with_recordings(data))
+    return pdbench.compare(data, models, steps, cv={"folds": 2, "repeats": 1}, jobs=1, verbose=False)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("method", each(ON_TABLES))  # the checks pass tables
-def test_passes_the_libraries_checks(method):
+@pytest.mark.parametrize(("method", "label"), CHECKED)
+def test_passes_the_libraries_checks(method, label):
     wanted = {"epochs": 40, "learning_rate": 0.02, "layers": 1} if is_network(method) else {}
     estimator = method.build(**small(method, random_state=0, **wanted))
     if hasattr(estimator, "fit_resample"):
@@ -69,35 +89,36 @@ def test_passes_the_libraries_checks(method):
     assert {one["check_name"]: one["exception"] for one in results if one["status"] == "failed"} == {}
 
 
-@pytest.mark.parametrize("method", each(METHODS))
-def test_clones_pickles_and_repeats_with_a_seed(method):
-    data = with_recordings(cohort())
-    X, y = data.X if method in ON_TABLES else data.recordings, data.y
+@pytest.mark.parametrize(("method", "label"), on_each_label(METHODS, TARGETS, quick=TARGETS))
+def test_clones_pickles_and_repeats_with_a_seed(method, label):
+    data = with_covariates(with_recordings(cohort(label=label)))
     estimator = method.build(**small(method, random_state=3, patience=None))
-    first, second = (clone(estimator).fit(X, y) for _ in range(2))
-    expected = outputs(first, X, y)
-    np.testing.assert_array_equal(outputs(second, X, y), expected)
-    np.testing.assert_array_equal(outputs(pickle.loads(pickle.dumps(first)), X, y), expected)
+    X, y = data.X if traits_of(estimator).inputs == "features" else data.recordings, data.y
+    extras = {"covariates": data.covariates} if needs_covariates(method) else {}
+    first, second = (clone(estimator).fit(X, y, **extras) for _ in range(2))
+    expected = outputs(first, X, y, **extras)
+    np.testing.assert_array_equal(outputs(second, X, y, **extras), expected)
+    np.testing.assert_array_equal(outputs(pickle.loads(pickle.dumps(first)), X, y, **extras), expected)
 
 
-@pytest.mark.parametrize("method", each([method for method in METHODS if method.name != "majority"]))
-def test_learns_an_easy_signal_with_its_defaults(method):
-    steps, model = (
-        (["minmax", method.name], "logistic") if method.kind == "step" else (["minmax"], method.name)
-    )
-    board = pdbench.compare(
-        with_recordings(cohort(40, signal=3)),
-        [model],
-        steps,
-        cv={"folds": 2, "repeats": 1},
-        jobs=1,
-        verbose=False,
-    )
-    assert board.table.set_index("model").loc[model, "auc"] > 0.9
+@pytest.mark.parametrize(("method", "label"), on_each_label(LEARNERS))
+def test_learns_an_easy_signal_with_its_defaults(method, label):
+    board = compared(cohort(40 if label == "binary" else 60, signal=3, label=label), *recipe(method))
+    (concordance,) = board.table.query("role == 'candidate'")["concordance"]
+    assert concordance > (0.9 if label == "binary" else 0.75)
 
 
-@pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
-def test_is_described_and_its_default_space_is_valid(method):
+@pytest.mark.parametrize(("method", "label"), on_each_label(METHODS, ["continuous"], quick=LABELS))
+def test_the_units_of_a_score_do_not_matter(method, label):
+    data, entry = cohort(30, label=label), recipe(method, **small(method))
+    points = probabilities(compared(data, *entry))
+    for factor, offset in ((1e-7, 0), (1e4, -1e7)):
+        other = probabilities(compared(replace(data, y=data.y * factor + offset), *entry))
+        np.testing.assert_allclose((other - offset) / factor, points, atol=1e-3)
+
+
+@pytest.mark.parametrize(("method", "label"), on_each_label(METHODS, ["binary", "continuous"], quick=LABELS))
+def test_is_described_and_its_default_space_is_valid(method, label):
     assert method.description
     for name, written in method.space.items():
         for value in Range.read(written).values:

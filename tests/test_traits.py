@@ -28,6 +28,8 @@ from pdbench.methods.traits import Traits, traits_of
 from pdbench.models.recurrent import GRU
 from pdbench.recipe.study import study
 from pdbench.recipe.suitability import unsuited
+from pdbench.recipe.usable import usable
+from pdbench.targets import TARGETS
 from tests.cohorts import cohort
 from tests.deploy.bundles import trained
 from tests.registered import METHODS
@@ -62,10 +64,14 @@ def test_a_mistyped_trait_is_refused(traits):
 
 
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
-def test_every_registered_model_supports_binary_targets(method):
-    component = Component.named(method.kind, method.name)
-    assert unsuited(Entry("", (), component), DATA) is None
-    assert component.traits.targets or method.kind == "step"
+def test_every_registered_name_serves_every_target_that_it_can(method):
+    needs_classes = {"lda", "ros", "rus", "smote", "cnn_rnn"}
+    for label in TARGETS:
+        data = cohort(label=label)
+        component = Component.named(method.kind, method.name, data.target)
+        refused = label == "continuous" and method.name in needs_classes
+        assert bool(unsuited(Entry("", (), component), data)) == refused
+        assert usable(component.estimator, method.name, method.kind, data.target) is component.estimator
 
 
 @pytest.mark.parametrize("base", [GaussianNB, LinearSVC])
