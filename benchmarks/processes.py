@@ -20,6 +20,12 @@ from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.recipe.study import study
 
 PDBENCH = Path(sys.executable).with_name("pdbench")
+CZECH_GROUPS = {
+    "subject": "Participant code",
+    "label": {"column": "Participant code", "pattern": "^[A-Z]+"},
+    "target": "multiclass",
+    "only": ["Speech examination*"],
+}
 
 
 @dataclass
@@ -84,7 +90,10 @@ def race(name, recipe, peer, *arguments):
 
 
 def write_table(recipe, path):
-    """The recipe's data and folds as one CSV, for a peer: subject, label, fold_0, fold_1 ..., the features."""
+    """The recipe's data and folds as one CSV, for a peer: subject, label, fold_0, fold_1 ..., the features.
+
+    Returns the dataset.
+    """
     ready = study(recipe)
     data, folds = ready.data, FoldPlan.of(ready).folds()
     table = pd.DataFrame({"subject": data.subjects, "label": data.y})
@@ -92,6 +101,7 @@ def write_table(recipe, path):
         table.loc[fold.test, f"fold_{fold.repeat}"] = fold.number
     features = pd.DataFrame(data.X).add_prefix("x")
     pd.concat([table, features], axis=1).to_csv(path, index=False)
+    return data
 
 
 def write_cohort(path, subjects, recordings=20, features=22):
@@ -110,6 +120,14 @@ def datasets(names):
         if name == "cohort":
             with tempfile.TemporaryDirectory() as scratch:
                 yield name, write_cohort(Path(scratch, "cohort.csv"), 5000)
+        elif name == "hlavnicka2017":
+            path = Path(os.environ.get("PDBENCH_DATA", ""), name, "BiomarkersPD.xls").resolve()
+            if path.is_file():
+                yield name, {"path": str(path), **CZECH_GROUPS}
+            else:
+                print(
+                    f"{name} is skipped: pdbench cannot download it. Put {name}/{path.name} under PDBENCH_DATA."
+                )
         elif available(name):
             yield name, name
 

@@ -59,6 +59,24 @@ def test_it_follows_keras_fit_step_for_step(layout):
     np.testing.assert_allclose(trainer.output(trained, X), stock(inputs), atol=1e-4)
 
 
+@pytest.mark.parametrize("regression", [False, True], ids=["classes", "score"])
+def test_the_other_losses_follow_keras_too(regression):
+    X, _ = rows(21)
+    y, outputs = (X.sum(axis=1), 1) if regression else (X[:, :3].argmax(axis=1), 3)
+    stock = keras.Sequential([keras.Input((4,)), layers.Dense(5, "tanh"), layers.Dense(outputs)])
+    loss = "mse" if regression else keras.losses.SparseCategoricalCrossentropy(from_logits=True)
+    stock.compile(keras.optimizers.Adam(0.01), loss)
+    blocks = Block("dense", 5, "tanh"), Block("dense", outputs, "linear")
+    job = Job(Architecture(4, blocks, regression=regression), X, y, 0, (X, y), weights=stock.get_weights())
+    (trained,) = trainer.train([job], Settings(epochs=3, learning_rate=0.01, patience=3))
+    history = stock.fit(
+        X, y, epochs=3, validation_data=(X, y), verbose=0
+    ).history  # in one batch, which is padded
+    np.testing.assert_allclose(trained.loss, history["loss"], rtol=1e-4)
+    np.testing.assert_allclose(trained.validation_loss, history["val_loss"], rtol=1e-4)
+    np.testing.assert_allclose(trainer.output(trained, X), stock(X), atol=1e-4)
+
+
 def test_one_compilation_serves_every_fold_rate_and_dropout(monkeypatch):
     traces, gradient = [], backend.gradient
     monkeypatch.setattr(backend, "gradient", lambda *given: traces.append(1) or gradient(*given))
