@@ -11,7 +11,7 @@ from pdbench.runtime.imports import uncollected
 from pdbench.version import __version__
 
 if TYPE_CHECKING:
-    from pdbench.api.explaining import curve, explain
+    from pdbench.api.explaining import curve, explain, sites
     from pdbench.api.extraction import extract
     from pdbench.api.importing import score
     from pdbench.api.planning import entries, folds
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from pdbench.report import Audit, Leaderboard
     from pdbench.report.explanation import Explanation
     from pdbench.report.learning_curve import LearningCurve
+    from pdbench.report.site_matrix import SiteMatrix
 
 __all__ = [
     "Audit",
@@ -33,6 +34,7 @@ __all__ = [
     "InputError",
     "Leaderboard",
     "LearningCurve",
+    "SiteMatrix",
     "Traits",
     "__version__",
     "audit",
@@ -53,12 +55,13 @@ __all__ = [
     "register_step",
     "run",
     "score",
+    "sites",
     "train",
 ]
 
 
 _MODULES = {
-    "api.explaining": ("curve", "explain"),
+    "api.explaining": ("curve", "explain", "sites"),
     "api.extraction": ("extract",),
     "api.importing": ("score",),
     "api.planning": ("entries", "folds"),
@@ -72,6 +75,7 @@ _MODULES = {
     "report": ("Audit", "Leaderboard"),
     "report.explanation": ("Explanation",),
     "report.learning_curve": ("LearningCurve",),
+    "report.site_matrix": ("SiteMatrix",),
 }
 
 

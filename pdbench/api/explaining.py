@@ -1,4 +1,4 @@
-"""Two questions about one model: what it relies on, and how its score grows with the training subjects."""
+"""Questions about one model: what it relies on, how it grows with more subjects, and how it does at other sites."""
 
 from __future__ import annotations
 
@@ -16,12 +16,14 @@ from pdbench.ranking.table import Ranking
 from pdbench.recipe.overrides import with_dataset
 from pdbench.report.explanation import Explanation
 from pdbench.report.learning_curve import LearningCurve
+from pdbench.report.site_matrix import SiteMatrix
 from pdbench.runtime.imports import uncollected
 
 if TYPE_CHECKING:
     from pdbench.evaluation.analysis import ScoredEntry
     from pdbench.fitting.entry import Entry
     from pdbench.recipe.study import Study
+    from pdbench.store.analyses import AnyAnalysis
 
 
 @with_shared_parameters
@@ -67,10 +69,7 @@ def explain(
         from pdbench.evaluation.importance import check_explainable, importance
 
     scored, ranking = _scored(recipe, with_dataset(overrides, dataset), entry, execution, check_explainable)
-    record = importance(scored)
-    if results is None:
-        remember([scored.table])
-    return Explanation(ranking, scored.entry.name, record)
+    return Explanation(ranking, scored.entry.name, _measured(importance, scored))
 
 
 @with_shared_parameters
@@ -117,10 +116,55 @@ def curve(
         from pdbench.evaluation.learning_curve import learning_curve
 
     scored, ranking = _scored(recipe, with_dataset(overrides, dataset), entry, execution)
-    record = learning_curve(scored)
-    if results is None:
+    return LearningCurve(ranking, scored.entry.name, _measured(learning_curve, scored))
+
+
+@with_shared_parameters
+def sites(
+    recipe: Recipe,
+    *,
+    entry: str | None = None,
+    dataset: Any = None,
+    overrides: Mapping[str, Any] | None = None,
+    results: str | Path | None = None,
+    jobs: int | None = None,
+    device: str = "auto",
+    client: Any = None,
+    verbose: bool = True,
+) -> SiteMatrix:
+    """Train a model on each site alone, and test it on each site.
+
+    The dataset needs a `site`, or must be a list of corpora. Where the two sites are the same, subject folds are used.
+
+    Parameters
+    ----------
+    $recipe
+    $entry
+    $changes
+    $execution
+    $client
+
+    Returns
+    -------
+    SiteMatrix
+        With a `table`, a `verdict` and a `plot`. A site that is too small to train on is named in the notes.
+    """
+    execution = Execution(results, jobs, device, client, verbose)
+    start_workers(execution)
+    with uncollected():
+        from pdbench.evaluation.site_matrix import check_sites, site_matrix
+
+    scored, ranking = _scored(
+        recipe, with_dataset(overrides, dataset), entry, execution, check_study=check_sites
+    )
+    return SiteMatrix(ranking, scored.entry.name, _measured(site_matrix, scored))
+
+
+def _measured(measure: Callable[[ScoredEntry], AnyAnalysis], scored: ScoredEntry) -> AnyAnalysis:
+    record = measure(scored)
+    if scored.execution.results is None:
         remember([scored.table])
-    return LearningCurve(ranking, scored.entry.name, record)
+    return record
 
 
 def _scored(
@@ -129,6 +173,7 @@ def _scored(
     name: str | None,
     execution: Execution,
     check: Callable[[Entry], None] = lambda entry: None,
+    check_study: Callable[[Study], None] = lambda study: None,
 ) -> tuple[ScoredEntry, Ranking]:
     """Run whatever is missing, and choose the entry as `train` does. `check` refuses one that does not suit."""
     from pdbench.evaluation import choice
@@ -138,6 +183,7 @@ def _scored(
     from pdbench.evaluation.run import run
 
     (study,) = studies([recipe], changes, execution)
+    check_study(study)
     if study.test and not study.test.most_folds:
         target = study.test.target
         raise InputError(

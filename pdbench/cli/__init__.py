@@ -28,6 +28,7 @@ for command in (
     running.auto,
     explaining.explain,
     explaining.curve,
+    explaining.sites,
     importing.folds,
     importing.score,
     power.power,

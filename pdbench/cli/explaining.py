@@ -57,3 +57,4 @@ def _command(name: str, summary: str) -> Callable[..., None]:
 
 explain = _command("explain", "Show which features a model relies on, measured on unseen subjects.")
 curve = _command("curve", "Show a model's AUC against the number of training subjects.")
+sites = _command("sites", "Train a model on each site alone, and test it on each site.")

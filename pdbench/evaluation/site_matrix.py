@@ -1,6 +1,7 @@
 """`sites`: an entry trained on each site alone, and tested on each."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from pdbench.evaluation.fold_plans import DEFAULT_FOLDS, FoldPlan
 from pdbench.evaluation.folds import Fold
 from pdbench.evaluation.requests import FitRequest, fill
 from pdbench.fitting import splits
+from pdbench.recipe.study import Study
 from pdbench.runtime.hashing import short_hash
 from pdbench.stats.designs import EXTERNAL, FOLDS, Design
 from pdbench.store import arrays
@@ -35,7 +37,12 @@ class SiteFold(Fold):
         return data.take(np.setdiff1d(self.site, self.test)), data.take(self.test)
 
 
-def check_sites(data: Dataset) -> None:
+def check_sites(study: Study) -> None:
+    data = study.data
+    if study.test:
+        raise InputError(
+            "sites are compared within one dataset. Leave `test` out, and list both under `dataset`."
+        )
     if not 2 <= (count := len(splits.sites(data)[0]) if data.site else 0) <= MOST_SITES:
         raise InputError(
             f"{data.name} has {counted(count, 'site')}, and this needs 2 to {MOST_SITES}. Name the column of the "
@@ -76,7 +83,8 @@ def _measure(scored: ScoredEntry, key: str) -> SitesRecord:
     scored.execution.say(f"Fitting {scored.entry.name} on each of {counted(len(requests), 'site')} alone.")
     fill(list(requests.values()), data, scored.execution, scored.compute)
 
-    cells, failed = [], {}
+    cells = []
+    failed: dict[str, str] = {}
     for name, request in requests.items():
         *own_results, elsewhere = request.results.values()
         if error := next((result.error for result in request.results.values() if result.error), None):
@@ -97,10 +105,10 @@ def _measure(scored: ScoredEntry, key: str) -> SitesRecord:
 
 def _score(
     part: Dataset, rows: np.ndarray, results: list[FoldResult], recordings: int, design: Design
-) -> dict:
+) -> dict[str, Any]:
     """The fields of a cell, from predictions for these rows among all the data's recordings."""
-    repeats, *values = arrays.gathered(results, recordings)
-    predictions = stats.Predictions(repeats, *(array[:, rows] for array in values))
+    repeats, prediction, fold, threshold = arrays.gathered(results, recordings)
+    predictions = stats.Predictions(repeats, prediction[:, rows], fold[:, rows], threshold[:, rows])
     row = stats.compare(part.cohort, {"model": predictions}, design).table.iloc[0]
     figures = {"score": row["score"], "low": row["score_low"], "high": row["score_high"]}
     return {"subjects": len(part.subject_ids), "metric": row["metric"]} | figures

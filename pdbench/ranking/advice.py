@@ -23,7 +23,7 @@ def next_step(findings: Findings) -> str:
     if comparison.objection == "one repeat":
         return "raise cv.repeats to 5, which takes no new subjects"
     if count(voice, "within_beats_chance") and not findings.setting.time:
-        return "set `time` if you know when each case was recorded, since a drift could follow the label too"
+        return "set `time` if a person's cases were recorded at different times, since a drift could follow the label"
     if not any(map(is_clear_finding, voice)):
         if comparison.cohort.has_cases or not findings.target.has_threshold:  # `power` plans for two classes
             return "record more subjects, not more recordings of these: the intervals count subjects"

@@ -206,10 +206,15 @@ class Ranking:
     def verdict(self) -> str:
         if not self.voice and any(self.entries[name].role == "candidate" for name in self.failed):
             return "Every model failed, so there is nothing to rank. Next, remove the cause of the failure."
-        sites = self.site_scores([self.primary] if self.primary else self.voice[:1])
+        sites = self.site_scores(self.featured)
         read = {feature for name in self.voice for feature in self.features(name)}
         setting = Setting(self.imported, self.record.data.time, sites, self.shifts, len(read))
         return verdict(self.comparison, self.target, setting)
+
+    @property
+    def featured(self) -> list[str]:
+        """The primary entry, or else the leader. Empty if there is neither."""
+        return [self.primary] if self.primary else self.voice[:1]
 
     @cached_property
     def sites(self) -> np.ndarray | None:

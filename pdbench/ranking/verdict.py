@@ -77,7 +77,7 @@ def _clauses(findings: Findings) -> list[list[str]]:
         finding.append(_beside_primary(findings, primary))
     else:
         finding = [[first + _against_chance(findings)], [_top(findings), _calls(findings, voice[0])]]
-    finding += [against_constant(findings), within_people(findings)]
+    further = [voice_adds(findings), against_constant(findings), within_people(findings)]
     doubts = _against_leader(findings)
     if comparison.objection and findings.tried > 1:
         doubts.append(_OBJECTIONS[comparison.objection])
@@ -85,10 +85,10 @@ def _clauses(findings: Findings) -> list[list[str]]:
         how = "as well as" if covariates["concordance"] >= voice[0]["concordance"] else "about as well as"
         suffice = f"{_covariates_alone(findings)}, with {score(findings, covariates)}, do {how} the voice"
         suffice += ": no model is shown to beat them"
-        return [adjusted, *finding, [suffice], voice_adds(findings), doubts + pooled]
+        return [adjusted, *finding, doubts + pooled, [suffice], *further]
     if covariates:
         doubts.append(_against_covariates(findings, covariates))
-    return [adjusted, *finding, doubts + pooled, voice_adds(findings)]
+    return [adjusted, *finding, doubts + pooled, *further]
 
 
 def _claim(findings: Findings, row: Row, who: str) -> str:
@@ -175,8 +175,9 @@ def _against_leader(findings: Findings) -> list[str]:
 
 
 def _covariates_alone(findings: Findings) -> str:
-    is_time = findings.covariates and findings.covariates["entry"] == TIME
-    names = (findings.setting.time,) if is_time else findings.comparison.covariates
+    if findings.covariates and findings.covariates["entry"] == TIME:
+        return f"the times alone ({findings.setting.time})"
+    names = findings.comparison.covariates
     return "the covariates alone" + (f" ({listed(names, most=4)})" if names else "")
 
 

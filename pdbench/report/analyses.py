@@ -1,4 +1,4 @@
-"""The stored importances and learning curves of a ranking, for the report, the export and the methods."""
+"""The stored importances, curves and site matrices of a ranking, for the report, the export and the methods."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,13 +14,18 @@ from pdbench.report.analysis import ModelAnalysis
 from pdbench.report.columns import grouped
 from pdbench.report.explanation import Explanation
 from pdbench.report.learning_curve import LearningCurve
-from pdbench.store.analyses import CurveRecord, ImportanceRecord
+from pdbench.report.site_matrix import SiteMatrix
+from pdbench.store.analyses import CurveRecord, ImportanceRecord, SitesRecord
 
 
 def analysis_tables(ranking: Ranking) -> dict[str, tuple[pd.DataFrame, Sheet]]:
     """By file name: "importance" and "curve" for the best model that has one, then "importance_2" and so on."""
     tables = {}
-    views: list[tuple[Any, Any]] = [(Explanation, ImportanceRecord), (LearningCurve, CurveRecord)]
+    views: list[tuple[Any, Any]] = [
+        (Explanation, ImportanceRecord),
+        (LearningCurve, CurveRecord),
+        (SiteMatrix, SitesRecord),
+    ]
     for view, wanted in views:
         for number, (name, record) in enumerate(analysed(ranking, ranking.voice, wanted).items(), start=1):
             result: ModelAnalysis[Any] = view(ranking, name, record)
@@ -33,7 +38,7 @@ def analysis_tables(ranking: Ranking) -> dict[str, tuple[pd.DataFrame, Sheet]]:
 
 
 def analysis_methods(ranking: Ranking) -> Iterator[str]:
-    """A sentence for each way in which an importance or a learning curve was measured."""
+    """A sentence for each way in which one of them was measured."""
     importances = analysed(ranking, ranking.voice, ImportanceRecord).items()
     for method, names in grouped(
         (name, _importance_method(record, ranking)) for name, record in importances
@@ -42,6 +47,11 @@ def analysis_methods(ranking: Ranking) -> Iterator[str]:
     curves = analysed(ranking, ranking.voice, CurveRecord).items()
     for method, names in grouped((name, _curve_method(record, ranking)) for name, record in curves).items():
         yield f"For {joined(names)}, {method}"
+    if matrices := analysed(ranking, ranking.voice, SitesRecord):
+        yield (
+            f"For {joined(matrices)}, a model was also trained on each site alone. It was tested on each other "
+            "site, and on its own by subject folds."
+        )
 
 
 def _importance_method(record: ImportanceRecord, ranking: Ranking) -> str:

@@ -8,7 +8,7 @@ from pdbench.errors import counted, joined, listed
 from pdbench.output.sheet import Sheet, frame_columns
 from pdbench.ranking.table import Ranking
 from pdbench.report.methods_paragraph import Topic, methods
-from pdbench.report.sentences import analysis, design, fitting
+from pdbench.report.sentences import analysis, confounding, design, fitting
 from pdbench.report.sentences.wording import fitted
 from pdbench.report.standings import cohort_line, imputation, unit
 from pdbench.report.within import changing_subjects
@@ -65,6 +65,11 @@ def _characteristics(ranking: Ranking) -> Iterable[str]:
 
 def _performance(ranking: Ranking) -> Iterable[str]:
     yield "leaderboard.csv and metrics.csv give every score with its 95% interval, and figures/ has the plots."
+
+
+def _by_site(ranking: Ranking) -> Iterable[str]:
+    if any(confounding.sites(ranking)):
+        yield "sites.csv gives every entry's scores within each site."
 
 
 def _specification(ranking: Ranking) -> Iterable[str]:
@@ -141,8 +146,13 @@ _ITEMS: tuple[tuple[str, str, tuple[Topic, ...], str], ...] = (
         (fitting.tuning, fitting.validation, *_UNSEEN),
         "Say why these models were chosen.",
     ),
-    ("12d", "Sites", (), "If there were several, say how differences between them were measured."),
-    ("12e", "Measures", (analysis.scores, analysis.tests), ""),
+    (
+        "12d",
+        "Sites",
+        (confounding.sites,),
+        "If there were several, say how differences between them were measured.",
+    ),
+    ("12e", "Measures", (analysis.scores, analysis.tests, confounding.adjustment), ""),
     ("12f", "Updating", (), "Describe any change to a model that followed its evaluation."),
     ("12g", "Software", (analysis.software, *_UNSEEN), ""),
     ("13", "Class imbalance", (fitting.imbalance, *_UNSEEN), "If rows were resampled or weighted, say why."),
@@ -177,7 +187,7 @@ _ITEMS: tuple[tuple[str, str, tuple[Topic, ...], str], ...] = (
     (
         "20c",
         "Comparison of cohorts",
-        (),
+        (confounding.shift,),
         "For a separate test set, compare its people with the training people.",
     ),
     ("21", "Numbers analysed", (_counts,), ""),
@@ -188,7 +198,7 @@ _ITEMS: tuple[tuple[str, str, tuple[Topic, ...], str], ...] = (
         "Say how others can get the fitted model. `pdbench train` writes one.",
     ),
     ("23a", "Performance", (_performance, _subgroups), ""),
-    ("23b", "Performance by site", (), "If there were several sites, give the scores of each."),
+    ("23b", "Performance by site", (_by_site,), "If there were several sites, give the scores of each."),
     ("24", "Results of updating", (), "If a model was updated, give its new form and scores."),
     (
         "25",

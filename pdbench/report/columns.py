@@ -10,12 +10,13 @@ import numpy as np
 import pandas as pd
 
 from pdbench.output.sheet import MISSING, Column, Sheet, brief, capital, metric_name, number
+from pdbench.ranking.findings import is_clear_finding
 from pdbench.targets import Target
 
 Detail = tuple[pd.DataFrame, Sheet]
 """All the figures, for CSV, and those that a reader needs."""
 
-UNCLEAR = "unclear"
+UNCLEAR, WEAK = "unclear", "weakly"
 _IN_UNITS = ("mae", "rmse")
 _HUGE = 1e9
 _SHORT = {
@@ -104,6 +105,19 @@ def covariate_column(table: pd.DataFrame) -> Column:
 def answers(marks: pd.Series) -> list[str]:
     """A test's answers in words. A cell is empty where there is no test."""
     return ["" if pd.isna(mark) else "yes" if mark else UNCLEAR for mark in marks]
+
+
+def chance_column(table: pd.DataFrame, adjusted: bool = False) -> Column:
+    """The test against chance, in words. The chance baseline takes none."""
+    words, mark = (
+        {True: WEAK, False: UNCLEAR, None: ""},
+        "adjusted_beats_chance" if adjusted else "beats_chance",
+    )
+    cells = [
+        "" if row["role"] == "chance" else "yes" if is_clear_finding(row, adjusted) else words[row[mark]]
+        for row in table.to_dict("records")
+    ]
+    return Column("Above chance", cells, numeric=False, short="Above\nchance")
 
 
 def p_column(heading: str, values: Iterable[float], short: str = "") -> Column:

@@ -4,9 +4,15 @@ import pandas as pd
 
 from pdbench.errors import listed
 from pdbench.output.sheet import Column, Sheet, capital
-from pdbench.ranking.findings import is_clear_finding
 from pdbench.ranking.table import Ranking
-from pdbench.report.columns import UNCLEAR, WEAK, Detail, covariate_column, fixed, interval_column, names_column
+from pdbench.report.columns import (
+    Detail,
+    chance_column,
+    covariate_column,
+    fixed,
+    interval_column,
+    names_column,
+)
 from pdbench.stats.adjustment import LARGEST_IMBALANCE
 
 _ADJUSTED = "adjusted_concordance"
@@ -19,15 +25,11 @@ def comparable(ranking: Ranking) -> Detail:
     if table.empty or not (adjustment := ranking.comparison.adjustment):
         return table, Sheet()
     name = ranking.target.concordance_name
-    marks = [
-        "yes" if is_clear_finding(row, adjusted=True) else {True: WEAK, False: UNCLEAR, None: ""}[row["adjusted_beats_chance"]]
-        for row in table.to_dict("records")
-    ]
     columns = [
         names_column("Entry", table["entry"]),
         Column(f"Adjusted {name}", list(map(fixed, table[_ADJUSTED])), short=f"Adjusted\n{name}"),
         interval_column(table, _ADJUSTED),
-        Column("Above chance", marks, numeric=False, short="Above\nchance"),
+        chance_column(table, adjusted=True),
         Column(f"Plain {name}", list(map(fixed, table["concordance"])), short=f"Plain\n{name}"),
     ]
     subtitle = (
@@ -52,10 +54,17 @@ def balance(ranking: Ranking) -> Detail:
     if not (adjustment := ranking.comparison.adjustment):
         return pd.DataFrame(), Sheet()
     table = adjustment.balance.assign(level=lambda rows: rows["level"].mask(rows["level"] == ""))
-    columns = [covariate_column(table), *(Column(capital(when), list(map(fixed, table[when]))) for when in ("before", "after"))]
+    columns = [
+        covariate_column(table),
+        *(Column(capital(when), list(map(fixed, table[when]))) for when in ("before", "after")),
+    ]
     legend = [
         f"{ranking.target.imbalance} A cohort cannot answer if any stays beyond ±{LARGEST_IMBALANCE}.",
     ]
-    outcome = "" if adjustment.answers else " That is too few, or they are not alike enough, so no score is adjusted."
+    outcome = (
+        ""
+        if adjustment.answers
+        else " That is too few, or they are not alike enough, so no score is adjusted."
+    )
     subtitle = f"The comparable people are worth {adjustment.subjects:,.0f} subjects.{outcome}"
     return table, Sheet("Balance before and after the adjustment", subtitle, columns, legend)

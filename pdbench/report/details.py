@@ -10,9 +10,10 @@ import pandas as pd
 from pdbench import stats
 from pdbench.output.sheet import Column, Sheet, frame_columns
 from pdbench.ranking.table import FEATURED, Ranking
-from pdbench.report import class_details, score_details
+from pdbench.report import class_details, score_details, site_details
 from pdbench.report.analyses import analysis_tables
 from pdbench.report.columns import Detail, names_column, p_column, with_interval
+from pdbench.report.comparable import balance, comparable
 from pdbench.report.selection import selection_counts
 from pdbench.report.versus import differences
 from pdbench.stats.confounds import class_columns
@@ -36,7 +37,14 @@ def findings(ranking: Ranking, sheets_only: bool = False) -> dict[str, Detail]:
         "covariates_by_score": ("covariates", score_details.covariates),
         "subgroups": ("subgroups", _subgroups),
     }
-    makers = {"differences": differences, **dict(known[name] for name in ranking.target.tables)}
+    makers: dict[str, Callable[[Ranking], Detail]] = {
+        **({} if sheets_only else {"comparable": comparable}),  # a page shows it beside the leaderboard
+        "balance": balance,
+        "sites": partial(site_details.sites, sheets_only=sheets_only),
+        "shifts": site_details.shifts,
+        "differences": differences,
+        **dict(known[name] for name in ranking.target.tables),
+    }
     return _made(ranking, makers) | analysis_tables(ranking)
 
 
@@ -89,6 +97,7 @@ def _tests(ranking: Ranking) -> Detail:
         "p_chance": "Better than\nchance",
         "p_best": "Worse than\nthe best",
         "p_covariates": "Better than\ncovariates",
+        "p_adjusted": "Better than\nchance, adjusted",
         "p_permutation": "Permutation\ntest",
         "p_constant": "Better than\na constant",
         "p_within": "Better than\nchance within",

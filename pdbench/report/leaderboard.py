@@ -17,7 +17,9 @@ from pdbench.ranking.groups import rankings
 from pdbench.ranking.table import SORTS, Ranking, typed
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
+from pdbench.report.comparable import comparable_sheets
 from pdbench.report.long_tables import recording_predictions
+from pdbench.report.site_details import site_sheets
 from pdbench.report.standings import standings
 from pdbench.report.superseded import Superseded, superseded_notes
 from pdbench.report.versus import versus
@@ -113,7 +115,7 @@ class Leaderboard:
     @property
     def verdict(self) -> str:
         """What the results show, in plain sentences: a paragraph per table."""
-        sheets = [sheet for sheet in self._sheets(within=False) if sheet.verdict]
+        sheets = [sheet for sheet in self._sheets(further=False) if sheet.verdict]
         if len(sheets) == 1:
             return sheets[0].verdict
         return "\n\n".join(f"{sheet.title}. {sheet.verdict}" for sheet in sheets)
@@ -177,7 +179,7 @@ class Leaderboard:
         ----------
         kind : str, default "intervals"
             intervals, ranks, predicted, within, roc, precision_recall, calibration, confusion, samplers,
-            features, selection, training, time, parameters, mistakes, importance, curve or audit.
+            features, selection, training, time, parameters, mistakes, importance, curve, site_matrix or audit.
         table : str, optional
             A dataset's name or a table's title. The first table that has something for the plot is drawn.
         entries : list of str, optional
@@ -240,16 +242,22 @@ class Leaderboard:
             raise InputError(EMPTY)
         return expanded(path)
 
-    def _sheets(self, within: bool = True) -> list[Sheet]:
+    def _sheets(self, further: bool = True) -> list[Sheet]:
         sheets = []
         for ranking in self.rankings:
             shown = [standings(ranking)]
             if ranking in self._superseded:
                 notes = [note for note in shown[0].notes if note not in superseded_notes(ranking)]
                 shown = [replace(shown[0], notes=notes)]
-            for second in within_sheets(ranking) if within else ():
-                # The verdict answers both questions, so it follows both tables.
-                shown = [replace(shown[0], verdict=""), replace(second, verdict=shown[0].verdict)]
+            if further and (
+                more := [*comparable_sheets(ranking), *within_sheets(ranking), *site_sheets(ranking)]
+            ):
+                # The verdict answers all their questions, so it follows the last table.
+                shown = [
+                    replace(shown[0], verdict=""),
+                    *more[:-1],
+                    replace(more[-1], verdict=shown[0].verdict),
+                ]
             sheets += shown
             if ranking in self._superseded:
                 sheets.append(self._superseded[ranking].sheet())

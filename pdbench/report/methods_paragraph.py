@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable
 
 from pdbench.ranking.table import Ranking
 from pdbench.report.analyses import analysis_methods
-from pdbench.report.sentences import analysis, design, fitting
+from pdbench.report.sentences import analysis, confounding, design, fitting
 
 Topic = Callable[[Ranking], Iterable[str]]
 _TOPICS: tuple[Topic, ...] = (
     *(design.describe_data, design.partition, design.models, design.user_code, design.imported),
     *(fitting.imbalance, fitting.tuning, fitting.validation, fitting.decision),
-    *(analysis.scores, analysis.tests, analysis_methods, analysis.software),
+    *(analysis.scores, analysis.tests, confounding.adjustment, confounding.sites, confounding.shift),
+    *(analysis_methods, analysis.software),
 )
 
 

@@ -11,6 +11,7 @@ from pdbench.ranking.table import Ranking, lower_is_better
 from pdbench.report import details, plots, provenance
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
+from pdbench.report.comparable import comparable_sheets
 from pdbench.report.methods_paragraph import methods
 from pdbench.report.plots.canvas import Canvas
 from pdbench.report.standings import standings
@@ -66,7 +67,7 @@ def _ranking(ranking: Ranking) -> _Section:
     return _Section(
         standings(ranking, (ranking.target.scoring.loss, "fit_seconds")),
         [] if lower_is_better(metric) else bars,  # an error does not run from 0 to 1
-        within_sheets(ranking),
+        [*comparable_sheets(ranking), *within_sheets(ranking)],
         [_picture(plots.KINDS[kind], figure) for kind, figure in plots.figures(ranking)],
         [
             *(sheet for _, sheet in details.findings(ranking, sheets_only=True).values()),

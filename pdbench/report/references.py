@@ -49,6 +49,21 @@ _STATISTICS = {
   journal = {Machine Learning}, volume = {107}, pages = {1895--1922}, year = {2018},
   doi = {10.1007/s10994-018-5714-4}
 }""",
+    "Hand and Till 2001": """@article{hand2001,
+  author = {Hand, David J. and Till, Robert J.},
+  title = {A simple generalisation of the area under the {ROC} curve for multiple class classification problems},
+  journal = {Machine Learning}, volume = {45}, pages = {171--186}, year = {2001}
+}""",
+    "Li et al. 2018": """@article{li2018,
+  author = {Li, Fan and Morgan, Kari Lock and Zaslavsky, Alan M.},
+  title = {Balancing covariates via propensity score weighting},
+  journal = {Journal of the American Statistical Association}, volume = {113}, pages = {390--400}, year = {2018}
+}""",
+    "DerSimonian and Laird 1986": """@article{dersimonian1986,
+  author = {DerSimonian, Rebecca and Laird, Nan},
+  title = {Meta-analysis in clinical trials},
+  journal = {Controlled Clinical Trials}, volume = {7}, pages = {177--188}, year = {1986}
+}""",
     "Wiens 2003": """@article{wiens2003,
   author = {Wiens, Brian L.},
   title = {A fixed sequence {Bonferroni} procedure for testing multiple endpoints},

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from pdbench.output.sheet import Column, Sheet, metric_name
-from pdbench.ranking.table import FEATURED, Ranking
+from pdbench.output.sheet import Column, Sheet
+from pdbench.ranking.table import Ranking
 from pdbench.report.columns import Detail, names_column, with_interval
 
 NEW_SITES = "An interval counts subjects. It does not speak for new sites."
@@ -17,15 +17,22 @@ def sites(ranking: Ranking, sheets_only: bool = False) -> Detail:
     if not shown_entry or table.empty or table["site"].nunique() < 2:
         return pd.DataFrame(), Sheet()
     target, shown = ranking.target, table[table["entry"] == shown_entry[0]]
-    labels = [", ".join(target.composition(ranking.cohort.among(ranking.sites == site))) for site in shown["site"]]
+    labels = [
+        ", ".join(target.composition(ranking.cohort.among(ranking.sites == site))) for site in shown["site"]
+    ]
     columns = [
         names_column("Site", shown["site"]),
         Column("Subjects", [f"{count:,}" for count in shown["subjects"]]),
         names_column("Labels", labels),
         *(with_interval(shown, metric, target) for metric in (target.scoring.headline, *target.beside[:2])),
     ]
-    legend = [f"The {target.concordance_name} compares people of the same site. A site with one label has none.", NEW_SITES]
-    return table.drop(columns="error"), Sheet("Scores by site", f"For {shown_entry[0]}, with 95% intervals", columns, legend)
+    legend = [
+        f"The {target.concordance_name} compares people of the same site. A site with one label has none.",
+        NEW_SITES,
+    ]
+    return table.drop(columns="error"), Sheet(
+        "Scores by site", f"For {shown_entry[0]}, with 95% intervals", columns, legend
+    )
 
 
 def site_sheets(ranking: Ranking) -> list[Sheet]:
@@ -44,9 +51,13 @@ def shifts(ranking: Ranking) -> Detail:
         Column("Training median", [f"{value:.4g}" for value in shown["training_median"]]),
         Column("Test median", [f"{value:.4g}" for value in shown["test_median"]]),
         Column("Separation", [f"{value:.2f}" for value in shown["separation"]]),
-        names_column("Same measurement", ["no" if unlike else "perhaps" for unlike in shown["another_measurement"]]),
+        names_column(
+            "Same measurement", ["no" if unlike else "perhaps" for unlike in shown["another_measurement"]]
+        ),
     ]
-    legend = ["Separation: the AUC with which the feature tells the two cohorts apart, among people of the same class."]
+    legend = [
+        "Separation: the AUC with which the feature tells the two cohorts apart, among people of the same class."
+    ]
     if len(shown) < len(table):
         legend.append(f"These are the first {len(shown)} of {len(table):,}.")
     return table, Sheet("Features that moved between training and test", "", columns, legend)

@@ -42,14 +42,18 @@ class SiteMatrix(ModelAnalysis[SitesRecord]):
         is_own = scored["trained"] == scored["tested"]
         own, others = scored[is_own], scored[~is_own & scored["tested"].isin(scored["tested"][is_own])]
         if others.empty:
-            return "No two sites could both be trained on and tested on, so nothing shows how a model travels."
+            return (
+                "No two sites could both be trained on and tested on, so nothing shows how a model travels."
+            )
         # Over the same test sites, each with its number of subjects, so that only the training site differs.
         weight = own.set_index("tested")["subjects"]
-        at_home, away = ((rows.groupby("tested")["score"].mean() * weight).sum() / weight.sum() for rows in (own, others))
+        at_home, away = (
+            (rows.groupby("tested")["score"].mean() * weight).sum() / weight.sum() for rows in (own, others)
+        )
         return (
-            f"Over {counted(len(own), 'site')}, the {self._measure} of {self.entry} is {at_home:.2f} on average when it "
-            f"is trained on the site that it is tested on, and {away:.2f} when it is trained on one other site. "
-            "The sites differ in size too, so this gap was not tested."
+            f"Over {counted(len(own), 'site')}, the {self._measure} of {self.entry} is {at_home:.2f} on average "
+            f"when it is trained on the site that it is tested on, and {away:.2f} when it is trained on one other "
+            "site. The sites differ in size too, so this gap was not tested."
         )
 
     def sheet(self) -> Sheet:
@@ -58,10 +62,15 @@ class SiteMatrix(ModelAnalysis[SitesRecord]):
         trained, columns, legend = list(dict.fromkeys(table["trained"])), [], []
         for site, cells in table.groupby("tested", sort=False):
             first = cells.iloc[0]
-            texts = [fixed(row.score) + ("*" if row.metric == headline and row.low > 0.5 else " ") for row in cells.itertuples()]
-            columns.append(Column(f"{site} ({first['subjects']:,})", texts, short=f"{site}\n({first['subjects']:,})"))
+            above = (cells["metric"] == headline) & (cells["low"] > 0.5)
+            texts = list(cells["score"].map(fixed) + above.map({True: "*", False: " "}))
+            columns.append(
+                Column(f"{site} ({first['subjects']:,})", texts, short=f"{site}\n({first['subjects']:,})")
+            )
             if first["metric"] != headline:
-                legend.append(f"{site} has only one label, so its column is the {metric_name(first['metric'])}.")
+                legend.append(
+                    f"{site} has only one label, so its column is the {metric_name(first['metric'])}."
+                )
         legend += [
             "A column is a test site, with its subjects. Where it is the training site too, subject folds were used.",
             "* The 95% interval is above 0.5. That does not allow for the number of cells, or for covariates.",

@@ -7,11 +7,12 @@ import pandas as pd
 
 from pdbench.errors import counted, listed
 from pdbench.output.sheet import Column, Sheet, brief, capital, metric_name
-from pdbench.ranking.findings import is_clear_finding
 from pdbench.ranking.table import BY_RANK, Ranking
 from pdbench.report.columns import (
     UNCLEAR,
+    WEAK,
     answers,
+    chance_column,
     failures,
     grouped,
     interval_column,
@@ -23,7 +24,6 @@ from pdbench.report.superseded import superseded_notes
 from pdbench.report.within import changing_subjects
 
 _OPTIONAL = ("balanced_accuracy", "accuracy", "spearman", "recording_mae")
-_WEAK = "weakly"
 _MOST_WARNINGS = 5
 
 
@@ -60,7 +60,11 @@ def cohort_line(ranking: Ranking) -> str:
     recordings = (f"{fewer[0]:,} to " if fewer else "") + counted(most, "recording")
     parts = [counted(len(ranking.subjects), "subject")] if ranking.cohort.has_cases else []
     parts += [f"{counted(len(ranking.cohort.label), unit(ranking))} ({classes})", recordings]
-    if ranking.design.pairs_within_folds and (repeats := set(ranking.scores["repeats"])):
+    if (
+        ranking.design.pairs_within_folds
+        and not ranking.design.fixed_folds
+        and (repeats := set(ranking.scores["repeats"]))
+    ):
         fewest = f"{min(repeats)} to " if len(repeats) > 1 else ""
         parts.append(fewest + counted(max(repeats), "repeat"))
     return ", ".join(parts)
@@ -90,14 +94,12 @@ def _columns(ranking: Ranking, table: pd.DataFrame, further: Sequence[str]) -> l
 
 def _findings(ranking: Ranking, table: pd.DataFrame) -> list[Column]:
     """The tests' answers in words. A cell is empty where there is no test."""
-    chance, best = [], []
+    best = []
     for row in table.to_dict("records"):
-        beats = None if row["role"] == "chance" else row["beats_chance"]
-        chance.append("yes" if is_clear_finding(row) else {True: _WEAK, False: UNCLEAR, None: ""}[beats])
         leads = [row["entry"]] == ranking.voice[:1] and row["tied_with_best"]
         best.append("best" if leads else {True: UNCLEAR, False: "worse", None: ""}[row["tied_with_best"]])
     return [
-        Column("Above chance", chance, numeric=False, short="Above\nchance"),
+        chance_column(table),
         Column("Against best", best, numeric=False, short="Against\nbest"),
         Column("Beats constant", answers(table["beats_constant"]), numeric=False, short="Beats\nconstant"),
     ]
@@ -119,12 +121,16 @@ def _legend(ranking: Ranking, table: pd.DataFrame) -> list[str]:
         lines.append(f"MAE and RMSE are in the units of {ranking.target.quantity}.")
     if UNCLEAR in used:
         lines.append("Unclear: these subjects do not show a difference. That is no proof that there is none.")
-    if _WEAK in used:
+    if WEAK in used:
         lines.append("Weakly: it passes the one-sided test, but its two-sided interval still includes 0.5.")
     if used != {""} and len(ranking.voice) + len(ranking.others) > 1:
         lines.append("The tests allow for the number of models tried; an interval is for one model alone.")
         if ranking.primary:
             lines.append(f"{ranking.primary} is the primary model, so it is tested first.")
+    if ranking.with_role("combined"):
+        lines.append(
+            "An entry with covariates+ sees the covariates too, so it is not ranked as a model of the voice."
+        )
     if sizes := feature_set_sizes(ranking):
         lines.append(f"Features: {listed((f'{name} ({size:,})' for name, size in sizes.items()), most=12)}.")
     figures = f"Figures are per {unit(ranking)}"

@@ -43,7 +43,7 @@ class Adjustment:
             return None
         adjusted, kept = scoring.adjusted(cohort, model)
         values = model.plain.to_numpy()
-        balance = model.plain.columns.to_frame(index=False, name=["covariate", "level"]).assign(
+        balance = pd.DataFrame(list(model.plain.columns), columns=["covariate", "level"]).assign(
             before=scoring.imbalance(cohort, values), after=scoring.imbalance(adjusted, values)
         )
         answers = kept.min() >= FEWEST_SUBJECTS and not (balance["after"].abs() > LARGEST_IMBALANCE).any()

@@ -3,20 +3,18 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pdbench.cohort import Cohort
+from pdbench.stats.covariate_model import MISSING, levels
 from pdbench.stats.designs import Design
 from pdbench.stats.estimates import estimates
 from pdbench.stats.panel import Panel
 from pdbench.stats.predictions import Predictions
 
 AGE_BANDS = {"under 50": 50, "50 to 59": 60, "60 to 69": 70, "70 and over": math.inf}
-MISSING = "(missing)"
-_OTHER = "(other)"
 _MOST_LEVELS = 10
 _ADULT = 18
 """An age column that never reaches this holds codes for groups, not years."""
@@ -131,38 +129,23 @@ def _described(covariates: pd.DataFrame) -> Iterator[tuple[str, str, np.ndarray]
     for name, values in covariates.items():
         if pd.api.types.is_numeric_dtype(values) and values.nunique() > 2:
             yield str(name), "", values.to_numpy(float, na_value=np.nan)
-            levels = {MISSING: values.isna().to_numpy()} if values.hasnans else {}
+            groups = {MISSING: values.isna().to_numpy()} if values.hasnans else {}
         else:
-            levels = _levels(values)
-        yield from ((str(name), level, members) for level, members in levels.items())
+            groups = levels(values, _MOST_LEVELS)
+        yield from ((str(name), level, members) for level, members in groups.items())
 
 
 def _subgroups(covariates: pd.DataFrame) -> Iterator[tuple[str, str, np.ndarray]]:
     for name, values in covariates.items():
         if "age" in _words(name) and pd.api.types.is_numeric_dtype(values) and (values >= _ADULT).any():
             bands = pd.cut(values, [-math.inf, *AGE_BANDS.values()], right=False, labels=list(AGE_BANDS))
-            levels = {band: (bands == band).to_numpy() for band in AGE_BANDS}
-            levels[MISSING] = bands.isna().to_numpy()
+            groups = {band: (bands == band).to_numpy() for band in AGE_BANDS}
+            groups[MISSING] = bands.isna().to_numpy()
         elif sex_or_age(name):
-            levels = _levels(values)
+            groups = levels(values, _MOST_LEVELS)
         else:
             continue
-        yield from ((str(name), level, members) for level, members in levels.items() if members.any())
-
-
-def _levels(values: pd.Series) -> dict[str, np.ndarray]:
-    """Who is at each level. Case and outer spaces do not count, and the rarest of many levels are merged."""
-    text = pd.Series([_text(value) for value in values], dtype=object)
-    common = text[text != MISSING].value_counts().sort_index().nlargest(_MOST_LEVELS).index
-    text = text.where(text.isin([*common, MISSING]), _OTHER)
-    levels = {level: (text == level).to_numpy() for level in [*sorted(common), _OTHER, MISSING]}
-    return {level: members for level, members in levels.items() if members.any()}
-
-
-def _text(value: Any) -> str:
-    if pd.isna(value):
-        return MISSING
-    return (f"{value:.15g}" if isinstance(value, float) else str(value).strip().lower()) or MISSING
+        yield from ((str(name), level, members) for level, members in groups.items() if members.any())
 
 
 # SciPy's tests are imported where they are used: that takes longer than ranking a table does.

@@ -101,7 +101,7 @@ def unexplained(model: Terms, values: np.ndarray) -> np.ndarray:
 
 
 def _text(value: object) -> str:
-    if pd.isna(value):  # type: ignore[call-overload]
+    if pd.isna(value):
         return MISSING
     return (f"{value:.15g}" if isinstance(value, float) else str(value).strip().lower()) or MISSING
 

@@ -57,6 +57,10 @@ class Target(ABC):
     """A clause that says what `calibrated` does."""
     interval_method: ClassVar[str] = ""
     """A sentence on the intervals that are no score intervals."""
+    adjustment: ClassVar[str]
+    """A clause on how comparable people are found, for a legend. Below, the same in full, and how balance is shown."""
+    adjustment_method: ClassVar[str]
+    imbalance: ClassVar[str]
     fold_needs: ClassVar[str]
     """What a fold must hold to be scored, in words."""
 

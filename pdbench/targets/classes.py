@@ -18,6 +18,12 @@ class Classes(Target):
     linear_model = "logistic"
     usual_metric = "accuracy"
     constant = "the majority class"
+    adjustment = "people count by how likely their covariates make another class"
+    adjustment_method = (
+        "we used overlap weights (Li et al. 2018) from a logistic model of the class on the covariates, with "
+        "Kish's effective sizes in the intervals"
+    )
+    imbalance = "The largest difference between two classes' means, in standard deviations."
     fold_needs = "every class"
     default_classes: ClassVar[tuple[str, ...]] = ()
     """A noun for each label, where the user gave no names."""

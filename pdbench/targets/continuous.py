@@ -45,6 +45,11 @@ class Continuous(Target):
         "For MAE, RMSE, R² and Spearman's ρ they are Student's intervals from a jackknife over subjects."
     )
     usual_metric = "mae"
+    adjustment = "people are ordered by the part of the score that their covariates do not explain"
+    adjustment_method = "we replaced each score by its residual from a rank regression on the covariates"
+    imbalance = (
+        "Twice the correlation with the score's ranks, which reads like a difference in standard deviations."
+    )
     fold_needs = "two subjects with different scores"
 
     @property

@@ -94,7 +94,7 @@ def visits(rng, subjects=20, each=6):
     subject = np.repeat(np.arange(subjects), each)
     usual, change = rng.normal(size=subjects)[subject], rng.normal(size=len(subject))
     return (
-        Continuous().cohort(subject, usual + 0.2 * change, np.tile(np.arange(each), subjects)),
+        Continuous().cohort(subject, usual + 0.02 * change, np.tile(np.arange(each), subjects)),
         usual,
         change,
     )
@@ -119,8 +119,7 @@ def test_a_model_can_answer_either_question_without_the_other():
     table = stats.compare(cohort, {"people": entry(usual), "change": entry(change)}, "external").table
     marks = table.set_index("entry")[["beats_chance", "tracks"]]
     assert marks.loc["people"].tolist() == [True, False]
-    assert marks.loc["change", "tracks"]
-    assert table.set_index("entry").loc["change", "concordance"] < 0.6
+    assert marks.loc["change"].tolist() == [False, True]
 
 
 def test_following_the_time_is_not_tracking():

@@ -141,6 +141,12 @@ KINDS = {
         "a learning curve, as from pdbench curve RECIPE",
         analyses.curve,
     ),
+    "site_matrix": PlotType(
+        "Trained on one site, tested on each",
+        "Colour runs from chance (white) to a score of 1. A site that is tested on itself uses subject folds.",
+        "a matrix of sites, as from pdbench sites RECIPE",
+        analyses.site_matrix,
+    ),
     AUDIT: PlotType(
         "The same entries under each protocol",
         "Points are means over the splits, and lines one standard deviation. Only unseen subjects tell of "

@@ -1,4 +1,4 @@
-"""Plots of what a model relies on, and of its score against the number of training subjects."""
+"""Plots of what a model relies on, and of its score by the number of training subjects and by site."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,10 +12,11 @@ from pdbench.output.sheet import capital
 from pdbench.ranking.analysed import analysed
 from pdbench.ranking.importance import importance_table, leading_rows, row_names
 from pdbench.ranking.table import Ranking
-from pdbench.report.plots.canvas import BLUE, GREY, GUIDE, PALE, Canvas, auc_axis, canvas, label, look
-from pdbench.store.analyses import CurveRecord, ImportanceRecord
+from pdbench.report.plots.canvas import BLUE, GREY, GUIDE, PALE, Canvas, auc_axis, canvas, label, look, tiles
+from pdbench.store.analyses import CurveRecord, ImportanceRecord, SitesRecord
 
 _ROWS = 12
+_LABELLED_SITES = 10
 
 
 def importance(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
@@ -82,4 +83,22 @@ def curve(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     axes.set(xlabel="Training subjects", xlim=(0, None))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     figure.key(handles, list(records))
+    return figure
+
+
+def site_matrix(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
+    """The first entry that has a matrix: a row for each training site, and a column for each test site."""
+    name, record = next(iter(analysed(ranking, entries, SitesRecord).items()), ("", None))
+    cells = [cell.model_dump() for cell in record.cells if cell.metric == ranking.headline] if record else []
+    if not cells:
+        return None
+    grid = pd.DataFrame(cells).pivot(index="trained", columns="tested", values="score")
+    figure = canvas(1.6 + 0.3 * len(grid))
+    axes = figure.subplots()
+    texts = grid.map("{:.2f}".format if grid.shape[1] <= _LABELLED_SITES else lambda _: "")
+    tiles(axes, np.clip(2 * grid.to_numpy() - 1, 0, 1), texts.to_numpy())
+    axes.set_yticks(range(len(grid)), list(map(label, grid.index)), fontsize=8)
+    axes.set_xticks(range(grid.shape[1]), list(map(label, grid.columns)), fontsize=8, rotation=90)
+    axes.set(xlabel="Tested on", ylabel="Trained on")
+    axes.set_title(f"{capital(ranking.target.concordance_name)} of {label(name, 34)}", loc="left")
     return figure

@@ -115,8 +115,8 @@ def _by_subject(ranking: Ranking, several: bool) -> Iterable[str]:
     if tested:
         corrected = ", corrected for the number of pipelines" if several else ""
         yield (
-            f"We also tested {', and '.join(tested)}, by a one-sided z-test of the subjects' gains with the variance that "
-            f"random signs would give them{corrected}."
+            f"We also tested {', and '.join(tested)}, by a one-sided t-test of the subjects' gains, "
+            f"widened for the variance that training adds{corrected}."
         )
 
 

@@ -38,6 +38,12 @@ def partition(ranking: Ranking) -> Iterable[str]:
             "We used leave-one-subject-out cross-validation, testing on all of one subject's recordings at "
             "a time."
         )
+    elif ranking.design.fixed_folds:
+        yield (
+            f"For cross-validation, {ranking.plan.replace(' left out', ' was left out')}; all of a subject's "
+            "recordings stayed with the site that made most of them. Any inner folds also left whole sites out, if "
+            "three training sites could be scored by themselves."
+        )
     else:
         count = span(folds(ranking).groupby("repeat")["fold"].nunique(), "fold")
         plans = [entry.recipe.get("cv") or {} for entry in ranking.entries.values()]

@@ -88,9 +88,9 @@ class ContinuousScoring(Scoring):
         centred = np.nan_to_num(values - np.nanmean(values, axis=0))
         return 2 * ratio(ranks @ centred, np.linalg.norm(ranks) * np.linalg.norm(centred, axis=0))
 
-    def gain_over_constant(self, label: np.ndarray, prediction: np.ndarray) -> np.ndarray:
+    def gain_over_constant(self, label: np.ndarray, prediction: np.ndarray) -> np.ndarray | None:
         """In squared error, for which the mean is the best constant. The mean gain is above 0 exactly if R² is."""
-        return (label - label.mean()) ** 2 - (prediction - label) ** 2
+        return None if np.ptp(label) == 0 else (label - label.mean()) ** 2 - (prediction - label) ** 2
 
     def intervals(
         self, panel: "Panel", value: dict[str, np.ndarray], c: np.ndarray, c_loss: np.ndarray
