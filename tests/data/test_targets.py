@@ -308,6 +308,7 @@ def test_lsvt_has_fourteen_patients(published):
     published("lsvt/LSVT_voice_rehabilitation.xlsx")
     data = load("lsvt")
     assert (data.X.shape, data.cohort.subject_sums(data.cohort.label).tolist()) == ((126, 310), [6] * 14)
+    assert "`subject: Subject_index` (14 people), and `case`" in refusal("lsvt", subject="none")
     assert load("lsvt", case="Binary class 1=acceptable, 2=unacceptable").cohort.subject_count == 14
 
 

@@ -16,7 +16,7 @@ _SPREAD = re.compile(r"range|sd|std|var|dev|iqr|diff|delta|slope|jitter|tremor")
 _PITCH = re.compile(r"pitch|fundamental|\b(f 0|fo|hz)\b")
 _PEOPLE = "subject|subj|patient|participant|speaker|person|pat|sub"
 _ID_NAME = re.compile(
-    rf"(({_PEOPLE})[\W_]*(id|no|nr|num|number|code|name)?|[ps]?id|name|mrn)\W*", re.IGNORECASE
+    rf"(({_PEOPLE})[\W_]*(id|no|nr|num|number|index|code|name)?|[ps]?id|name|mrn)\W*", re.IGNORECASE
 )
 _WORD = re.compile(r"[A-Z]{2,}(?![a-z])|[A-Z]?[a-z]+|[A-Z&]|\d+")
 

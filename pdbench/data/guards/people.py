@@ -10,7 +10,7 @@ import pandas as pd
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards import chance, likeness, voices
 from pdbench.data.guards.groupings import Grouping, groupings
-from pdbench.data.guards.names import names_people
+from pdbench.data.guards.names import is_demographic, names_people
 from pdbench.data.guards.strangers import sign_of_strangers
 from pdbench.data.guards.views import as_people
 from pdbench.data.table import Table
@@ -18,6 +18,8 @@ from pdbench.data.table import Table
 _CHANCE = 1e-3
 _FEWEST_GROUPS = 4
 _MOST_TAKES_BY_NAME = 8
+_FEWEST_TAKES = 3
+"""Fewer rows with one id in one class could be the people of two sites, each numbered on its own."""
 _MOST_STATES = 3
 _OFFERED = 3
 _LEAK = "A model could score by recognising the speaker."
@@ -69,7 +71,9 @@ def _same_people(dataset: Dataset, table: Table, unchecked: Container[str]) -> l
     offers = [
         candidate
         for candidate in suspects or check.others
-        if (candidate.column, candidate.pattern) != label and check.is_cure(candidate, first)
+        if (candidate.column, candidate.pattern) != label
+        and not is_demographic(candidate.column)
+        and check.is_cure(candidate, first)
     ]
     offers = sorted(offers, key=lambda candidate: -candidate.count)[:_OFFERED]
     if first := (offers[0] if offers and suspects else first):
@@ -194,6 +198,8 @@ class _Check:
         groups[data.subject_index] = grouping.names
         sizes, y = np.bincount(groups), data.cohort.label
         if names_people(grouping.column) and not grouping.pattern:
+            if data.source.subject_column is None and len(groups) >= _FEWEST_TAKES * _count(groups, y):
+                return True
             # Unless each class is numbered on its own, and so most ids hold both.
             positives = np.bincount(groups, y)
             return bool(((positives == 0) | (positives == sizes))[sizes > 1].mean() > 0.5)
