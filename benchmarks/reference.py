@@ -17,6 +17,7 @@ AUDITS = ("hybrid_lstm_gru", "pso_mlp", "graph_lstm", "mrmr_lstm_rf", "rnn_sh", 
 LEADERBOARDS = [(recipe, "oxford") for recipe in (*AUDITS, "classical", "all_models")]
 LEADERBOARDS += [("classical", dataset) for dataset in ("naranjo2016", "sakar2013", "sakar2018")]
 LEADERBOARDS += [("mrmr_lstm_rf", "sakar2018"), ("rnn_sh_audio", "iyer2023")]
+LEADERBOARDS += [(name, name) for name in ("park", "telemonitoring", "lsvt")]
 # Each paper's row is the model that the paper itself puts forward, at the size that it gives.
 HEADLINES = [
     ("Rehman 2023, LSTM-GRU", "hybrid_lstm_gru", "minmax+ros+lstm_gru", "accuracy", "resampled_first"),

@@ -60,8 +60,13 @@ def voice_adds(findings: Findings) -> list[str]:
         return []
     top, name = combined[0], findings.target.concordance_name
     gain = f"{top['added']:+z.3f} (95% interval {top['added_low']:+z.3f} to {top['added_high']:+z.3f})"
-    adds = top["beats_covariates"] is True and round(top["added_low"], 3) > 0
-    claim = "the voice adds" if adds else "the voice is not shown to add"
+    claim = "the voice is not shown to add"
+    if top["beats_covariates"] is True:
+        claim = (
+            "the voice adds"
+            if round(top["added_low"], 3) > 0
+            else "there is weak evidence that the voice adds"
+        )
     return [
         f"{claim} to the covariates: with both, {top['entry']} has {name} {top['concordance']:.2f}, a change of {gain}"
     ]

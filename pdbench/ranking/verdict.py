@@ -134,6 +134,7 @@ def _beside_primary(findings: Findings, primary: Row) -> list[str]:
         clauses = [_claim(findings, rest[0], f"the other model ({rest[0]['entry']})")]
     else:
         passing = f"{clear} {'is' if clear == 1 else 'are'} above" if clear else "none is clearly above"
+        passing = "all are above" if clear == len(rest) else passing
         clauses = [f"of the other {len(rest)} models, {passing} chance, allowing for their number"]
     return clauses if findings.voice[0] is primary else [*clauses, _top(findings)]
 
