@@ -20,7 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 _WEIGHTS = dict.fromkeys(
     ["check_sample_weight_equivalence_on_dense_data", "check_sample_weight_equivalence_on_sparse_data"],
-    "a bootstrap or a binning treats a weight and a repeated row differently; pdbench passes no weights",
+    "a weight and a repeated row differ to a bootstrap, a binning and a label's scale; pdbench passes none",
 )
 _XGBOOST = {
     "XGBoost takes only the labels 0, 1, ..., which are what pdbench gives it": [
@@ -44,7 +44,8 @@ _XGBOOST = {
     ],
 }
 EXCEPTIONS = {
-    "random_forest": _WEIGHTS,
+    **dict.fromkeys(["random_forest", "extra_trees", "decision_tree"], _WEIGHTS),
+    "ridge": {"check_non_transformer_estimators_n_iter": "scikit-learn's direct solvers count no iterations"},
     "xgboost": _WEIGHTS | {check: reason for reason, checks in _XGBOOST.items() for check in checks},
     "pca": {
         f"check_estimator_sparse_{kind}": "PCA takes a share of the variance for dense rows only"

@@ -135,7 +135,7 @@ class Predictor(Estimator):
     ) -> tuple[np.ndarray, np.ndarray, LabelledRows | None]:
         """The arguments of `fit`, as `_fit` gets them."""
         self._validate_params()
-        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=self.regression)
+        X, y = validate_data(self, X, y, dtype=np.float64, y_numeric=self.regression, ensure_min_samples=2)
         if self.regression:
             self.label_scale_ = LabelScale.of(y)
         else:
