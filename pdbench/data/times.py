@@ -23,9 +23,8 @@ def read_time(table: Table, column: str, pattern: str | None, required: bool) ->
     reading = table.read(column) if pattern is None else table.notation.read(pd.Series(cells))
     if reading.kind == "numbers" and reading.stray is None and not np.isinf(reading.values).any():
         return _packed_dates(reading.values + 0.0)
-    codes, spellings = pd.factorize(
-        pd.Series(cells).mask(list(map(table.notation.is_missing, cells))).to_numpy()
-    )
+    blank = np.array([table.notation.is_missing(cell) for cell in cells])
+    codes, spellings = pd.factorize(pd.Series(cells).mask(blank).to_numpy())
     times = _numbered(list(spellings))
     if times is None:
         times = _days(list(spellings), column)
