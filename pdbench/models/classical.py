@@ -6,10 +6,10 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
-from pdbench.methods.linear import stored_linear
 from pdbench.methods.papers import ALMASOUD
 from pdbench.methods.registry import register_model
 from pdbench.methods.traits import Counterpart, Traits, declare_traits
+from pdbench.models.linear import stored_linear
 
 
 def _stored_majority(model: DummyClassifier) -> list[Any]:

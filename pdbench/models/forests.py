@@ -59,7 +59,7 @@ class _OneLoop:
                     return self
         return stock(X, y, sample_weight)
 
-    def _mean_leaves(self: Any, X: Any) -> np.ndarray | None:
+    def _mean_leaves(self: Any, X: Any) -> Any:
         """The mean of the leaves that each row reaches. None where the stock code must do that."""
         check_is_fitted(self)
         if self.n_outputs_ > 1 or self.n_jobs or not _is_finite(X):

@@ -81,7 +81,7 @@ class NetworkClassifier(NetworkEstimator, Predictor):
                 "patience needs validation_data=(X, y): the rows of subjects held out of training."
             )
         blocks = (*self._blocks(), Block("dense", self._output_count, "linear"))
-        layout = getattr(self, "layout", "vector")
+        layout: Any = getattr(self, "layout", "vector")
         architecture = Architecture(X.shape[1], blocks, layout, regression=self.regression)
         return Job(architecture, X, y, draw_seed(self.random_state), validation, self._graph(X))
 

@@ -8,8 +8,8 @@ from sklearn.base import clone
 from sklearn.utils.class_weight import compute_sample_weight
 
 from pdbench.methods.estimator import LabelledRows, Predictor, parameters
-from pdbench.methods.linear import stored_linear
 from pdbench.methods.traits import Traits, traits_of
+from pdbench.models.linear import stored_linear
 from pdbench.targets.platt import platt
 
 

@@ -80,7 +80,7 @@ class SwarmMLP(Predictor):
     random_state: Any = None
 
     @property
-    def traits(self) -> Traits:  # type: ignore[override]
+    def traits(self) -> Traits:
         return Traits(
             counterpart=OWN_REGRESSOR,
             libraries=("pyswarms",),

@@ -44,9 +44,11 @@ class Network(Outputs):
 
     @classmethod
     def of(cls, trained: Trained, score: tuple[float, float] | None = None) -> Self:
-        plan = asdict(trained.architecture) | {"score": score}
+        plan = asdict(trained.architecture)
         del plan["regression"]  # which only training needs
-        return cls(layers=plan.pop("blocks"), **plan, weights=trained.weights, graph=trained.graph)
+        return cls(
+            layers=plan.pop("blocks"), **plan, weights=trained.weights, graph=trained.graph, score=score
+        )
 
     @model_validator(mode="after")
     def _bounded(self) -> Self:

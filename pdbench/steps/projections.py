@@ -9,7 +9,6 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from pdbench.methods.estimator import Count, Estimator, parameters
-from pdbench.methods.linear import stored_linear
 from pdbench.methods.papers import ALMASOUD
 from pdbench.methods.registry import register_step
 from pdbench.methods.traits import CLASSES, Traits, declare_traits
@@ -20,6 +19,12 @@ def _stored_lda_step(lda: LinearDiscriminantAnalysis) -> list[Any]:
 
     centre = getattr(lda, "xbar_", np.zeros(lda.n_features_in_))
     return [Project(centre=centre, matrix=lda.scalings_[:, : lda._max_components])]
+
+
+def _stored_lda_model(lda: LinearDiscriminantAnalysis) -> list[Any]:
+    from pdbench.parts import Linear
+
+    return [Linear.of(lda.coef_.T, lda.intercept_)]
 
 
 register_step(
@@ -33,7 +38,7 @@ declare_traits(
         targets=CLASSES,
         features_out="fewer",
         stored_step=_stored_lda_step,
-        stored_model=stored_linear,
+        stored_model=_stored_lda_model,
     ),
 )
 
