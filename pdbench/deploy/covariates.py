@@ -29,14 +29,14 @@ def described(needed: Mapping[str, Sequence[str] | None], data: Dataset) -> list
     for name, levels in needed.items():
         values = data.covariates[name].dropna()
         is_long = levels is not None and values.nunique() > MOST_LEVELS
+        is_open = is_long or (levels is not None and name in roles)
         covariates.append(
             Covariate(
                 name=name,
                 levels=None if levels is None else sorted(levels if is_long else set(map(str, values))),
-                accepts_other_levels=is_long or (levels is not None and name in roles),
+                accepts_other_levels=is_open,
                 range=(values.min(), values.max()) if levels is None and len(values) else None,
-                accepts_missing=len(values) < len(data.y)
-                or (name == data.site and UNKNOWN_SITE in set(values)),
+                accepts_missing=is_open or len(values) < len(data.y),
                 role=roles.get(name),
             )
         )
