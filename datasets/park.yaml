@@ -17,7 +17,7 @@ notes:
   - The site is the study, from the column pipeline of a second file. It is unknown for the people whom that file lacks.
   - The share of patients runs from 9% in one study to 82% in another, so the site alone predicts the label.
   - Age is missing for 245 people, of whom 197 are controls, so a missing age predicts it too.
-  - Rows with no label or no measures are left out, and so is two ids that have both labels.
+  - Rows with no label or no measures are left out, and so are two ids that have both labels.
   - >-
     Some people seem to have several ids, which may raise scores. The nearest voice to a subject's is within two years
     of their age for 45% of subjects, and the eleventh nearest for 20%. Among the men alone, the guards refuse it.

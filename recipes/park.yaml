@@ -10,5 +10,5 @@ pipelines:
   - with_covariates: true
     steps: [standard]
     models: [logistic]
-# With 1,245 subjects one repeat is exact enough. `--set cv.folds=site` tests on whole unseen studies.
+# With 1,244 subjects one repeat is exact enough. `--set cv.folds=site` tests on whole unseen studies.
 cv: {folds: 5, repeats: 1}

@@ -3,7 +3,6 @@
 from typing import Any, ClassVar
 
 import numpy as np
-from scipy.special import logit
 
 from pdbench.cohort import Cohort
 from pdbench.errors import counted
@@ -66,6 +65,8 @@ class Classes(Target):
     def calibration(
         self, labels: np.ndarray, prediction: np.ndarray, balanced: bool = False
     ) -> tuple[float, Intercept]:
+        from scipy.special import logit
+
         slope, intercept = platt(_as_scores(prediction), labels)
         if not balanced:
             return slope, intercept

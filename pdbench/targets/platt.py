@@ -1,7 +1,9 @@
-"""Platt's scaling, which turns a classifier's scores into probabilities."""
+"""Platt's scaling, which turns a classifier's scores into probabilities.
+
+SciPy is imported on use, so that loading a table stays quick.
+"""
 
 import numpy as np
-from scipy.special import expit, log_softmax, softmax
 
 Intercept = float | tuple[float, ...]
 """One number, or for several classes, one for each."""
@@ -28,12 +30,16 @@ def platt(
 
 def from_logits(logits: np.ndarray) -> np.ndarray:
     """The sigmoid of a value for each row, or the softmax of a column for each class."""
+    from scipy.special import expit, softmax
+
     return expit(logits) if logits.ndim == 1 else softmax(logits, axis=1)
 
 
 def _sigmoid_loss(
     point: np.ndarray, scores: np.ndarray, y: np.ndarray, weights: np.ndarray | float
 ) -> tuple[float, np.ndarray]:
+    from scipy.special import expit
+
     positives = y.sum()
     target = np.where(y == 1, (positives + 1) / (positives + 2), 1 / (len(y) - positives + 2))
     scaled = np.exp(point[0]) * scores
@@ -46,6 +52,8 @@ def _sigmoid_loss(
 def _softmax_loss(
     point: np.ndarray, scores: np.ndarray, y: np.ndarray, weights: np.ndarray | float
 ) -> tuple[float, np.ndarray]:
+    from scipy.special import log_softmax
+
     classes = scores.shape[1]
     sizes, weights = np.bincount(y)[y, None], np.reshape(weights, (-1, 1))
     target = (np.eye(classes)[y] * sizes + 1) / (sizes + classes)
