@@ -67,7 +67,7 @@ def test_an_inherited_parameter_has_the_nearest_text_and_the_subclass_s_default(
 def test_show_gives_traits_and_meanings_and_no_docstring_sections():
     (shown,) = lookup("cnn_rnn")[:1]
     assert "Parameters" not in shown.facts[""]
-    assert (shown.facts["targets"], shown.facts["reads"]) == ("binary", "recordings")
+    assert (shown.facts["targets"], shown.facts["reads"]) == ("binary, multiclass", "recordings")
     assert "held-out subjects" in shown.facts
     meanings = shown.tables["Parameters"].set_index("parameter")["meaning"]
     assert meanings["cell"] == "The type of the recurrent layers."
