@@ -15,6 +15,7 @@ from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.stored import StoredPipeline
 from pdbench.errors import InputError
 from pdbench.evaluation.compute import Compute
+from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.evaluation.folds import Fold
 from pdbench.evaluation.progress import Progress
 from pdbench.evaluation.scheduler import execute
@@ -70,10 +71,12 @@ class _FinalTask(Task):
         )
 
 
-def fit_on_all(entry: Entry, data: Dataset, seed: int, compute: Compute, verbose: bool) -> Fitted | str:
+def fit_on_all(entry: Entry, data: Dataset, plan: FoldPlan, compute: Compute, verbose: bool) -> Fitted | str:
     """The fitted entry, or why the fit failed. Raises InputError for an entry that a bundle cannot hold."""
     checked = np.unique(np.linspace(0, len(data.y) - 1, CHECKED_ROWS).astype(int))
-    fold = _AllSubjects(repeat=0, number=0, seed=derived_seed(seed), test=checked)
+    fold = _AllSubjects(
+        repeat=0, number=0, seed=derived_seed(plan.seed), test=checked, by_site=plan.design.fixed_folds
+    )
     device = compute.device if entry.uses_trainer else "cpu"
     tasks: list[Task] = [_FinalTask(entry, (fold,), 0, device, names=_registered(entry))]
     with Progress(tasks, verbose) as progress, closing(execute(data, tasks, compute, progress)) as work:

@@ -36,7 +36,7 @@ def train(study: Study, name: str | None, execution: Execution) -> Model:
         execution.say(
             f"Fitting {chosen.name} on all {len(study.data.subject_ids):,} subjects of {study.data.name}."
         )
-        outcome = fit_on_all(chosen, study.data, study.recipe.seed, compute, execution.verbose)
+        outcome = fit_on_all(chosen, study.data, planned, compute, execution.verbose)
         if isinstance(outcome, str):
             raise TrainingError(f"{chosen.name} failed: {outcome}")
         return outcome
