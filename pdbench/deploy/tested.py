@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from pdbench.errors import counted
 from pdbench.targets import Target
 
-DesignName = Literal["folds", "loso", "external"]
+DesignName = Literal["folds", "loso", "external", "sites"]
 
 
 class CardSection(BaseModel):
@@ -60,6 +60,9 @@ class Validation(CardSection):
     """For a score: whether its error is shown to be lower than a constant's."""
     beats_covariates: bool | None
     """Whether it is shown to do better than a model that hears no voice. None without covariates."""
+    adjusted: Estimate | None = None
+    """The concordance among people who are alike in their covariates. None if there is none."""
+    adjusted_beats_chance: bool | None = None
     within: Within | None
     """None unless a person's label changes."""
     picked_among: int | None
@@ -74,10 +77,16 @@ class Validation(CardSection):
         if self.beats_chance is False:
             how = " at ordering different people" if self.within else ""
             lines.append(f"In testing, this model could not be told from chance{how}.")
-        elif self.beats_covariates is False:
-            lines.append(
-                "In testing, it was not shown to do better than the covariates alone, without the voice."
-            )
+        else:
+            if self.beats_covariates is False:
+                lines.append(
+                    "In testing, it was not shown to do better than the covariates alone, without the voice."
+                )
+            if self.adjusted_beats_chance is False:
+                lines.append(
+                    "Among people who are alike in their covariates, it could not be told from chance: "
+                    f"{target.concordance_name} {self.adjusted}."
+                )
         if self.beats_constant is False:
             lines.append("Its error is not shown to be lower than a constant's.")
         if self.within:

@@ -32,6 +32,8 @@ def validation(entry: str, trained: Ranking, stored: list[Ranking]) -> Validatio
         beats_chance=_mark(row, "beats_chance"),
         beats_constant=_mark(row, "beats_constant"),
         beats_covariates=_mark(row, "beats_covariates"),
+        adjusted=_estimate(row, "adjusted_concordance"),
+        adjusted_beats_chance=_mark(row, "adjusted_beats_chance"),
         within=_within(row),
         picked_among=_tried(led, role) if led else None,
         corrected_auc=_corrected(led) if led and led.labels_differ and role == "candidate" else None,

@@ -141,3 +141,12 @@ def test_an_external_test_names_a_feature_in_other_units(tmp_path):
     verdict = pdbench.leaderboard(tmp_path).verdict
     assert "in 1 of the 5 features: e (median" in verdict
     assert "cannot be the same measurement" in verdict
+
+
+def test_a_trained_model_says_that_only_the_site_made_it_score(tmp_path):
+    recipe = {"dataset": study(), "models": ["logistic"]}
+    validation = pdbench.train(recipe, verbose=False).card.validation
+    assert validation.beats_chance
+    assert any(line.startswith("Among people who are alike") for line in validation.cautions(study().target))
+    model = pdbench.train(recipe | {"cv": "site"}, verbose=False)
+    assert pdbench.load_model(model.save(tmp_path / "model.pdbench")).card.validation.design == "sites"
