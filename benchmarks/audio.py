@@ -211,7 +211,7 @@ def picture():
     }
     figure = Figure(figsize=(9, 3.6), layout="constrained")
     for row, (name, voice) in zip(figure.subplots(3, 8), voices.items(), strict=True):
-        images = audio.plots(wav(voice.samples, 16000), audio.Extractor(16000).plain())
+        images = audio.plots(wav(voice.samples, 16000), audio.Extraction(16000).plain())
         for place, axes in enumerate(row):
             axes.imshow(images[place], cmap="gray_r", vmin=0, vmax=255)
             axes.set(

@@ -8,8 +8,10 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from tests.audio.voices import wav
 from tests.cohorts import cohort, frame
 from tests.deploy.services import PDBENCH, serving
 
@@ -93,3 +95,11 @@ def test_a_model_stored_as_its_attributes_is_served_only_with_the_plugin(with_pl
     assert_serves_as_fitted(bundle, "NaiveBayes", with_plugin)
     refused = command(tmp_path, {}, "predict", bundle, "cohort.csv", status=2)
     assert "needs the model 'naive_bayes'" in refused.stderr
+
+
+def test_its_extractor_is_listed_and_measures(with_plugin, tmp_path):
+    pytest.importorskip("parselmouth", reason="the audio extra is not installed")
+    assert "The peak over" in command(tmp_path, with_plugin, "list", "extractors").stdout
+    (tmp_path / "sine.wav").write_bytes(wav(0.5 * np.sin(2 * np.pi * 211 * np.arange(8000) / 8000)))
+    command(tmp_path, with_plugin, "extract", ".", "-o", "out.csv", "--features", "crest", "--no-cache")
+    assert pd.read_csv(tmp_path / "out.csv")["crest:factor"][0] == pytest.approx(2**0.5, abs=0.001)

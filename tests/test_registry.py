@@ -43,7 +43,7 @@ OWN_CLASSES = [method.cls for method in METHODS if method.cls.__module__.startsw
 
 @pytest.mark.parametrize(
     "public",
-    [*OWN_CLASSES, pdbench.register_model, pdbench.register_step, Traits],
+    [*OWN_CLASSES, pdbench.register_model, pdbench.register_step, registry.register_extractor, Traits],
     ids=lambda item: item.__name__,
 )
 def test_every_parameter_is_documented_and_there_is_an_example(public):

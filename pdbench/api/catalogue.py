@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from pdbench.audio.choice import Choice
 from pdbench.data import Description, card, dataset_names, describe
 from pdbench.deploy.archive import is_bundle
 from pdbench.errors import InputError, unknown
@@ -14,11 +15,12 @@ from pdbench.methods.space import Range
 from pdbench.methods.traits import traits_of
 from pdbench.recipe.reading import read, recipe_files
 
-KINDS = ("datasets", "steps", "models", "recipes")
+KINDS = ("datasets", "steps", "models", "extractors", "recipes")
+_METHODS: dict[str, registry.AnyKind] = {"steps": "step", "models": "model", "extractors": "extractor"}
 
 
 def listing(kinds: tuple[str, ...] = KINDS) -> pd.DataFrame:
-    """A row for each dataset, step, model and shipped recipe: its kind, name and a line about it."""
+    """A row for each dataset, step, model, extractor and shipped recipe: its kind, name and a line about it."""
     rows = [(kind[:-1], name, _summary(kind, name)) for kind in kinds for name in _names(kind)]
     return pd.DataFrame(rows, columns=["kind", "name", "about"])
 
@@ -26,7 +28,7 @@ def listing(kinds: tuple[str, ...] = KINDS) -> pd.DataFrame:
 def lookup(name: str, /, **settings: Any) -> list[Description]:
     """Everything of that name, which a model and its paper's recipe may share; or else the file."""
     # The registry brings in scikit-learn, which takes longer than describing most files.
-    kinds = () if name in dataset_names() or Path(name).suffix else registry.KINDS
+    kinds = () if name in dataset_names() or Path(name).suffix else _METHODS.values()
     found = [_method(method) for kind in kinds if (method := registry.methods(kind).get(name))]
     if name in recipe_files() or Path(name).suffix.lower() in (".yaml", ".yml"):
         path, _ = read(name)
@@ -47,7 +49,7 @@ def _names(kind: str) -> list[str]:
         return dataset_names()
     if kind == "recipes":
         return list(recipe_files())
-    return list(registry.methods("step" if kind == "steps" else "model"))
+    return list(registry.methods(_METHODS[kind]))
 
 
 def _summary(kind: str, name: str) -> str:
@@ -56,7 +58,7 @@ def _summary(kind: str, name: str) -> str:
     if kind == "recipes":
         return str(read(recipe_files()[name])[1].data["description"])
     try:
-        return registry.method("step" if kind == "steps" else "model", name).description.partition("\n")[0]
+        return registry.method(_METHODS[kind], name).description.partition("\n")[0]
     except InputError as error:  # a plugin that cannot load stays listed, with the reason
         return str(error)
 
@@ -65,14 +67,40 @@ def _method(method: registry.Method) -> Description:
     facts = {"": method.description, "class": f"{method.cls.__module__}.{method.cls.__qualname__}"}
     if method.paper:
         facts["paper"] = method.paper
+    if method.kind == "extractor":
+        return _extractor(method, facts)
     ranges = {name: str(Range.read(written)) for name, written in method.space.items()}
     meanings = {name: doc.first_sentence for name, doc in parameter_docs(method.cls).items()}
     rows = [
-        (name, "null" if value is None else str(value), ranges.get(name, ""), meanings.get(name, ""))
+        (name, _shown(value), ranges.get(name, ""), meanings.get(name, ""))
         for name, value in method.parameters.items()
     ]
     table = pd.DataFrame(rows, columns=["parameter", "default", "searched by tune", "meaning"])
     return Description(f"{method.kind} {method.name}", facts | _traits(method), {"Parameters": table}, [])
+
+
+def _extractor(method: registry.Method, facts: dict[str, str]) -> Description:
+    choice = Choice.of(method.name)
+    extractor, missing = choice.extractor, choice.missing_libraries()
+    more = {
+        "version": str(extractor.version),
+        "tasks": ", ".join(extractor.tasks),
+        "libraries": ", ".join(
+            f"{name} (not installed)" if name in missing else name for name in extractor.libraries
+        ),
+        "extra": extractor.extra,
+        "licence": extractor.licence,
+    }
+    meanings = {name: doc.first_sentence for name, doc in parameter_docs(method.cls).items()}
+    rows = [(name, _shown(value), meanings.get(name, "")) for name, value in method.parameters.items()]
+    tables = {"Settings": pd.DataFrame(rows, columns=["setting", "default", "meaning"])} if rows else {}
+    return Description(
+        f"extractor {method.name}", facts | {key: fact for key, fact in more.items() if fact}, tables, []
+    )
+
+
+def _shown(value: Any) -> str:
+    return "null" if value is None else str(value)
 
 
 def _traits(method: registry.Method) -> dict[str, str]:

@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from pdbench.audio.extraction import licences_in
 from pdbench.data.cells import looks_numeric
-from pdbench.data.extracted import SIGN, VOICED
+from pdbench.data.extracted import SIGN, VOICED, channel_columns, extraction_of
 from pdbench.data.folder import manifest_path, open_folder
 from pdbench.data.reader import about
 from pdbench.data.source import Source
@@ -22,6 +23,7 @@ def extract(
     folder: str | os.PathLike[str],
     output: str | os.PathLike[str] | None = None,
     *,
+    features: Any = None,
     progress: bool = True,
     **settings: Any,
 ) -> pd.DataFrame:
@@ -33,6 +35,9 @@ def extract(
         It holds the recordings, at any depth.
     output : str or Path, optional
         A CSV file to write, with its hash beside it. An earlier output is replaced only if it was not edited.
+    features : str, dict or list, optional
+        The extractors, each a name or a name with its settings: `["praat", {"embedding": {"model": NAME}}]`.
+        By default, the usual one for each task, and `channel`.
     progress : bool, default True
         Whether to show progress on standard error.
     **settings
@@ -42,7 +47,7 @@ def extract(
     -------
     DataFrame
         A recording that cannot be measured has no row. It is named on standard error, and `attrs["failed"]` maps
-        its name to the cause.
+        its name to the cause. `attrs["quality"]` has the rows of the quality table.
     """
     path, target = expanded(folder), None if output is None else expanded(output)
     with about(folder):
@@ -54,17 +59,21 @@ def extract(
         if not os.path.isdir(path):  # noqa: PTH112 (it never raises)
             raise InputError("it is not a folder. Give the folder that holds the recordings.")
         found = open_folder(path, source)
+        found.extractors = [features] if isinstance(features, str | dict) else features or ()
     if target:
         _check_target(target, manifest_path(path, source.manifest) if source.manifest else None)
     with about(folder):
         table = found.measure(plots=False, log=progress)
     for message in (*table.notes, *(f"{name}: {cause}" for name, cause in sorted(found.failed.items()))):
         say(message)
+    for licence in licences_in(extraction_of(table) or {}):
+        say(licence)
     frame = table.frame.reset_index(drop=True)
     if target:
         _check_no_edit_is_lost(target, frame)
         write_recorded(target, _as_csv(frame).encode())
     frame.attrs["failed"] = dict(sorted(found.failed.items()))
+    frame.attrs["quality"] = found.quality.to_dict("records")
     return frame
 
 
@@ -85,7 +94,9 @@ def _check_no_edit_is_lost(target: Path, frame: pd.DataFrame) -> None:
     _check_target(target, None)
     if target.is_file() and is_unchanged(target) is None:
         # A copy has no hash beside it. It can still be replaced if it says nothing but what the new table says.
-        same = [_as_csv(table).encode() for table in (frame, frame.drop(columns=VOICED))]
+        channel = channel_columns(frame.columns)
+        optional: list[list[str]] = [[], [VOICED], channel, [VOICED, *channel]]
+        same = [_as_csv(frame.drop(columns=lacking)).encode() for lacking in optional]
         if target.read_bytes() not in (b"", *same):
             raise _left_alone(target, "differs from the new table, and may have been edited")
 

@@ -1,9 +1,11 @@
-"""From a recording to its voice measures or its recurrence plots.
+"""From a recording to its features: decoding, the checks of each kind of task, and the extractors.
 
 Importing this package needs only NumPy. Decoding and measuring need the `audio` extra.
 """
 
-from pdbench.audio.analysis import MEASURES, measure, plots
-from pdbench.audio.extractor import Extractor
+from pdbench.audio.analysis import measure, plots
+from pdbench.audio.extraction import Extraction
+from pdbench.audio.extractors.praat import MEASURES
+from pdbench.audio.take import AudioSettings as Extractor
 
-__all__ = ["MEASURES", "Extractor", "measure", "plots"]
+__all__ = ["MEASURES", "Extraction", "Extractor", "measure", "plots"]

@@ -2,11 +2,25 @@
 
 import numpy as np
 
+from pdbench.audio import limits
 from pdbench.audio.phonation import is_loud
+from pdbench.audio.take import Take
+from pdbench.errors import InputError
 
 FRAME_SECONDS = 0.03
 MOST_FRAMES = 300
 """Of a longer recording this many are examined, evenly spaced."""
+
+
+def checked_clipping(take: Take) -> float:
+    """The take's `clipped_share`. Raises InputError if that is too high."""
+    # At the file's own rate, since resampling blurs the cut.
+    if (share := clipped_share(take.sound.samples, take.sound.rate)) > limits.CLIPPED_SHARE:
+        raise InputError(
+            f"clipped: the peaks are cut off in {share:.0%} of the voice, which changes its measures. "
+            "Record it again with a lower input level, or further from the microphone."
+        )
+    return share
 
 
 def clipped_share(samples: np.ndarray, rate: int) -> float:

@@ -5,13 +5,13 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from pdbench.audio import limits
-from pdbench.audio.extractor import require_extra
 from pdbench.errors import InputError
 
 Recording = str | os.PathLike[str] | bytes
@@ -35,6 +35,15 @@ class Sound:
         return len(self.samples) / self.rate
 
 
+def require_extra() -> None:
+    """Refuse to go on without the libraries of the `audio` extra."""
+    if not all(map(find_spec, ("av", "parselmouth", "soxr"))):
+        raise InputError(
+            'reading recordings needs pdbench\'s audio extra: pip install ".[audio]" in the checkout. '
+            "It brings in Praat, which is under the GPL."
+        )
+
+
 def content_of(recording: Recording) -> bytes:
     """The bytes of a recording that is within the limit on size."""
     if isinstance(recording, bytes):
@@ -53,7 +62,7 @@ def content_of(recording: Recording) -> bytes:
 def stated_rate(content: bytes) -> int:
     """The sample rate, from the header alone."""
     with _opened(content) as (_, stream):
-        return stream.rate
+        return stream.codec_context.sample_rate
 
 
 def decode(content: bytes, max_seconds: float = limits.LONGEST_SECONDS) -> Sound:
@@ -62,11 +71,11 @@ def decode(content: bytes, max_seconds: float = limits.LONGEST_SECONDS) -> Sound
     if content[:4] == b"RIFF" and len(content) + 64 < int.from_bytes(content[4:8], "little") < _STREAMED:
         raise InputError(_CUT_SHORT)
     with _opened(content) as (container, stream):
-        rate, chunks, count = stream.rate, [np.zeros(0)], 0
+        rate, chunks, count = stream.codec_context.sample_rate, [np.zeros(0)], 0
         for chunk in _mono(container, stream):
             chunks.append(chunk)
             if (count := count + len(chunk)) > max_seconds * rate:
-                raise InputError(f"too long: it runs past the limit of {max_seconds:g} s. Cut out the vowel.")
+                raise InputError(f"too long: it runs past the limit of {max_seconds:g} s. Cut it shorter.")
         # Only these formats state their length; that of the others may be an estimate.
         stated = stream.duration if container.format.name.startswith(("flac", "mov")) else None
         if stated and count / rate < stated * stream.time_base - 0.25:
@@ -87,7 +96,7 @@ def resampled(samples: np.ndarray, rate: int, wanted: int) -> np.ndarray:
 def _check_size(size: int) -> None:
     if size > limits.FILE_BYTES:
         raise InputError(
-            f"too large: {size:,} bytes is over the limit of {limits.FILE_BYTES:,}. Cut out the vowel."
+            f"too large: {size:,} bytes is over the limit of {limits.FILE_BYTES:,}. Cut it shorter."
         )
 
 
@@ -103,14 +112,14 @@ def _opened(content: bytes) -> Iterator[tuple[Any, Any]]:
     try:
         with av.open(io.BytesIO(content), "r", options=_OPTIONS, **tags) as container:
             stream = next(iter(container.streams.audio), None)
-            if stream is None or stream.codec_context is None or not stream.rate:
+            if stream is None or stream.codec_context is None or not stream.codec_context.sample_rate:
                 raise InputError(f"broken: it holds no audio that can be decoded. Export it as {_FORMATS}.")
-            if not limits.LOWEST_RATE <= stream.rate <= limits.HIGHEST_RATE:
+            if not limits.LOWEST_RATE <= (rate := stream.codec_context.sample_rate) <= limits.HIGHEST_RATE:
                 raise InputError(
-                    f"unsupported: its sample rate, {stream.rate} Hz, is outside {limits.LOWEST_RATE} to "
+                    f"unsupported: its sample rate, {rate} Hz, is outside {limits.LOWEST_RATE} to "
                     f"{limits.HIGHEST_RATE} Hz. Record it again."
                 )
-            if stream.channels > limits.CHANNELS:
+            if stream.codec_context.channels > limits.CHANNELS:
                 raise InputError(f"unsupported: it has over {limits.CHANNELS} channels. Export it as mono.")
             yield container, stream
     except InputError:
@@ -122,7 +131,7 @@ def _opened(content: bytes) -> Iterator[tuple[Any, Any]]:
 def _mono(container: Any, stream: Any) -> Iterator[np.ndarray]:
     import av
 
-    rate, to_float = stream.rate, av.AudioResampler(format="dbl")
+    rate, to_float = stream.codec_context.sample_rate, av.AudioResampler(format="dbl")
     for frame in container.decode(stream):
         if frame.sample_rate != rate:
             raise InputError("broken: its sample rate changes midway. Export it again.")

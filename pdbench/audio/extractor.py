@@ -1,62 +1,72 @@
-"""The extractor's version and settings: all that a recording's measures depend on, beside its content."""
+"""The base class of extractors, which turn one recording into named numbers."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
-from importlib.util import find_spec
-from typing import Any, Self
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Self, dataclass_transform
 
-from pdbench.audio import limits
-from pdbench.errors import InputError
-
-VERSION = 1
-"""Raise it with any change to a measure or to the plots: caches, tables and trained models rely on it."""
-MEASURED_RATE = 44_100
-"""Higher rates add nothing to a voice, and a model trained at this one accepts both usual rates."""
+from pdbench.audio.decoding import require_extra as require_extra
+from pdbench.audio.take import Take
 
 
-def require_extra() -> None:
-    """Refuse to go on without the libraries of the `audio` extra."""
-    if not all(map(find_spec, ("av", "parselmouth", "soxr"))):
-        raise InputError(
-            'reading recordings needs pdbench\'s audio extra: pip install ".[audio]" in the checkout. '
-            "It brings in Praat, which is under the GPL."
-        )
-
-
+@dataclass_transform(kw_only_default=True, frozen_default=True)
 @dataclass(frozen=True)
 class Extractor:
-    """Two recordings' measures are comparable only if these are equal."""
+    """Measures one recording. It learns nothing from the others: whatever learns is a step.
 
-    sample_rate: int
-    pitch_floor: float = 75.0
-    pitch_ceiling: float = 600.0
+    A subclass fills `extract`. Its annotated attributes are its settings, which need defaults and must be
+    plain data. Give it a name with `pdbench.register_extractor`.
 
-    def __post_init__(self) -> None:
-        if not limits.LOWEST_RATE <= self.sample_rate <= MEASURED_RATE:
-            raise InputError(
-                f"the sample rate must be from {limits.LOWEST_RATE} to {MEASURED_RATE} Hz, not {self.sample_rate}."
-            )
-        if not (30 <= self.pitch_floor <= self.pitch_ceiling / 1.5 and self.pitch_ceiling <= 1500):
-            raise InputError(
-                f"the pitch range {self.pitch_floor:g} to {self.pitch_ceiling:g} Hz must lie within 30 to 1500 Hz, "
-                "with a ceiling of at least 1.5 times the floor."
-            )
+    Attributes
+    ----------
+    version : int
+        Raise it with any change to the values. A model trained on another version is then refused.
+    tasks : tuple of {"vowel", "speech", "ddk"}
+        The kinds of task that it suits.
+    libraries : tuple of str
+        The distributions that it needs. Their versions are part of its cache key.
+    extra : str
+        The extra of pdbench that installs them, if there is one.
+    licence : str
+        A restriction on its use, which is shown wherever it is offered or stored.
+    cost : int
+        The time that a recording takes, where `praat` takes 1. It sets how many workers are worth starting.
+    most_workers : int or None
+        A limit on the worker processes, if each needs much memory.
+    """
 
-    def plain(self) -> dict[str, Any]:
-        """As JSON data: the `extraction` of a dataset or a trained model."""
-        return {"version": VERSION, **asdict(self)}
+    version: ClassVar[int] = 1
+    tasks: ClassVar[tuple[str, ...]] = ("vowel", "speech", "ddk")
+    libraries: ClassVar[tuple[str, ...]] = ()
+    extra: ClassVar[str] = ""
+    licence: ClassVar[str] = ""
+    cost: ClassVar[int] = 1
+    most_workers: ClassVar[int | None] = None
 
-    @classmethod
-    def of(cls, extraction: Mapping[str, Any]) -> Self:
-        """The extractor that `plain` described."""
-        if extraction.get("version") != VERSION:
-            raise InputError(
-                f"the training data was measured by version {extraction.get('version')} of the extractor, and "
-                f"this is version {VERSION}. Extract the measures and train again."
-            )
-        try:
-            rate, floor, ceiling = (extraction[field.name] for field in fields(cls))
-            numbers = int(rate), float(floor), float(ceiling)
-        except (KeyError, TypeError, ValueError, OverflowError):
-            raise InputError("the record of the extractor's settings is damaged. Extract again.") from None
-        return cls(*numbers)
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+    def extract(self, take: Take) -> Mapping[str, float]:
+        """The same names for every recording, with NaN for a value that is missing.
+
+        Raise `InputError("CAUSE: what to do.")` to leave the recording out.
+        """
+        raise NotImplementedError
+
+    def pinned(self) -> Self:
+        """The extractor with all that its values depend on in its settings. It is called once, before any work."""
+        return self
+
+    def load(self) -> None:
+        """Do the slow part of the first `extract` now. A service calls it before the first upload."""
+
+    def variant(self) -> str:
+        """What follows its name in the name of its feature set. By default, the settings that were changed."""
+        changed = (field.name for field in fields(self) if getattr(self, field.name) != field.default)
+        return "-".join(f"{name}={getattr(self, name)}" for name in changed)
+
+    def method(self) -> str:
+        """What a methods paragraph says was extracted, as in "Praat's voice measures". Empty if it is not known."""
+        return ""
+
+    def settings(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -26,3 +26,8 @@ ENOUGH_SECONDS = 2.0
 """This much voice is never too short, however long the others hold theirs: a patient may not be able to."""
 ENOUGH_IF_UNKNOWN_SECONDS = 1.2
 """The same, where the other takes' voiced time is not known."""
+CLEAR_DIP_DB = 8
+FEWEST_SYLLABLES = 3
+SLOWEST_SYLLABLES_HZ = 0.7
+"""Speech has at least this many syllables with such a dip between them, and
+this many in a second of sound. A held vowel has fewer."""

@@ -1,11 +1,13 @@
 """What Praat measures: pitch, jitter, shimmer and noise as in its voice report, and the cepstral measures."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
 from pdbench.audio import limits
-from pdbench.audio.extractor import Extractor
+from pdbench.audio.take import Take
 from pdbench.errors import InputError
 
 _JITTER = {
@@ -41,14 +43,13 @@ _PASSBAND = 0.45
 class Voice:
     """A sound and its cross-correlation pitch. Raises InputError if it is not voiced for long enough."""
 
-    def __init__(self, samples: np.ndarray, extractor: Extractor) -> None:
+    def __init__(self, take: Take) -> None:
         import parselmouth
 
-        self.call, self.extractor = parselmouth.praat.call, extractor
-        self.sound = parselmouth.Sound(samples, extractor.sample_rate)
-        self.pitch = self.sound.to_pitch_cc(
-            pitch_floor=extractor.pitch_floor, pitch_ceiling=extractor.pitch_ceiling
-        )
+        self.call, self.rate = parselmouth.praat.call, take.rate
+        self.floor, self.ceiling = take.pitch_floor, take.pitch_ceiling
+        self.sound = parselmouth.Sound(take.samples, take.rate)
+        self.pitch = self.sound.to_pitch_cc(pitch_floor=self.floor, pitch_ceiling=self.ceiling)
         self.track = self.pitch.selected_array
         self.voiced = self.track["frequency"] > 0
         edges = np.flatnonzero(np.diff(self.voiced, prepend=False, append=False)).reshape(-1, 2)
@@ -56,7 +57,7 @@ class Voice:
         if (end - first) * self.pitch.dt < limits.VOICED_SECONDS:
             raise InputError(
                 f"unvoiced: it has no {limits.VOICED_SECONDS:g} s of unbroken voice between "
-                f"{extractor.pitch_floor:g} and {extractor.pitch_ceiling:g} Hz. Record a sustained vowel."
+                f"{self.floor:g} and {self.ceiling:g} Hz. Record a sustained vowel."
             )
         spare = max(0, end - first - round(STEADY_SECONDS / self.pitch.dt)) // 2
         self._steady = slice(first + spare, end - spare)
@@ -74,7 +75,7 @@ class Voice:
     def report(self) -> dict[str, float]:
         """The voice report's 16 measures, unrounded, and with fractions in place of its percentages."""
         call, pulses = self.call, self.call([self.sound, self.pitch], "To PointProcess (cc)")
-        periods = (0, 0, 0.8 / self.extractor.pitch_ceiling, 1.25 / self.extractor.pitch_floor, 1.3)
+        periods = (0, 0, 0.8 / self.ceiling, 1.25 / self.floor, 1.3)
         values = {name: call(self.pitch, *query) for name, query in _PITCH.items()}
         values |= {
             name: call(pulses, f"Get jitter ({variant})", *periods) for name, variant in _JITTER.items()
@@ -87,17 +88,29 @@ class Voice:
 
     def cpp(self) -> float:
         """The smoothed cepstral peak prominence of `steady_sound`, in dB."""
-        floor, ceiling = self.extractor.pitch_floor, self.extractor.pitch_ceiling
-        top = min(5000, _PASSBAND * self.extractor.sample_rate)
+        floor, ceiling = self.floor, self.ceiling
+        top = min(5000, _PASSBAND * self.rate)
         cepstra = self.call(self.steady_sound(), "To PowerCepstrogram", min(60, floor), 0.01, top, 50)
         smoothing, peak = ("no", 0.02, 0.001), (floor, ceiling, 0.05, "Parabolic")
         return self.call(cepstra, "Get CPPS", *smoothing, *peak, 0.001, 0, "Straight", "Least squares")
 
     def mfcc(self) -> dict[str, float]:
         """The mean and the standard deviation, over voiced frames, of each mel-cepstral coefficient."""
-        top = min(8000, _PASSBAND * self.extractor.sample_rate)
+        top = min(8000, _PASSBAND * self.rate)
         mel = 2595 * np.log10(1 + top / 700)
         cepstra = self.call(self.sound, "To MFCC", _COEFFICIENTS, 0.015, 0.01, 100, 100, mel)
         voiced = np.interp(cepstra.xs(), self.pitch.xs(), self.voiced) == 1
         values = cepstra.to_array()[1:, voiced]  # the first is the level, which the microphone sets
         return dict(zip(MFCC, [*values.mean(axis=1), *values.std(axis=1, ddof=1)], strict=True))
+
+
+@contextmanager
+def praat_errors() -> Iterator[None]:
+    """Inside, a sound that Praat cannot measure raises InputError."""
+    from parselmouth import PraatError
+
+    try:
+        yield
+    except PraatError as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise InputError(f"unvoiced: Praat cannot measure it ({cause}). Record it again.") from None

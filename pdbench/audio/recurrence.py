@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from pdbench.audio.take import trimmed
+
 RATE = 16_000
 FRAME = 160
 SIDE = 20
@@ -10,16 +12,7 @@ BLACK = 0.35
 MOST_FRAMES = 1000
 """10 s, as the paper's longest recordings. It bounds the memory that a batch takes in training."""
 UNSTEADY_SECONDS = 0.1
-_QUIET = 10 ** (-40 / 20)
 _AT_ONCE = 8  # frames, so that their distances stay in the processor's cache
-
-
-def trimmed(samples: np.ndarray, rate: int) -> np.ndarray:
-    """Without the ends in which the level of every 10 ms is 40 dB or more below the peak."""
-    size = rate // 100
-    level = samples[: len(samples) // size * size].reshape(-1, size).std(axis=1)
-    loud = np.flatnonzero(level > _QUIET * np.abs(samples - samples.mean()).max())
-    return samples[loud[0] * size : (loud[-1] + 1) * size] if len(loud) else samples[:0]
 
 
 def frames(samples: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The commands that describe datasets, steps, models and recipes."""
+"""The commands that describe datasets, steps, models, extractors and recipes."""
 
 from enum import StrEnum
 from typing import Annotated, Any
@@ -14,6 +14,7 @@ class Listed(StrEnum):
     datasets = "datasets"
     steps = "steps"
     models = "models"
+    extractors = "extractors"
     recipes = "recipes"
 
 
@@ -21,7 +22,7 @@ def list_(
     what: Annotated[Listed | None, Argument(help="Only these.", show_default=False)] = None,
     kind: options.FormatOption = Format.table,
 ) -> None:
-    """List the datasets, steps, models and shipped recipes."""
+    """List the datasets, steps, models, extractors and shipped recipes."""
     from pdbench.api import catalogue
 
     table = catalogue.listing((what.value,) if what else catalogue.KINDS)
@@ -34,7 +35,7 @@ def list_(
 
 def show(
     name: Annotated[
-        str, Argument(metavar="NAME", help="A dataset, step, model or recipe, or your own file.")
+        str, Argument(metavar="NAME", help="A dataset, step, model, extractor or recipe, or your own file.")
     ],
     label: options.Label = None,
     subject: options.Subject = None,
@@ -43,7 +44,7 @@ def show(
     case: options.Case = None,
     settings: options.Settings = None,
 ) -> None:
-    """Describe a dataset or your own file, a step or model with its parameters, or a recipe."""
+    """Describe a dataset or your own file, a step, model or extractor with its parameters, or a recipe."""
     from pdbench.api import catalogue
 
     given = options.file_settings(label, subject, positive, settings, target=target, case=case)

@@ -7,7 +7,8 @@ import typer
 from typer import Argument, Option
 
 from pdbench.cli import options
-from pdbench.runtime.messages import NOTICE, say
+from pdbench.errors import InputError
+from pdbench.runtime.messages import say
 
 
 def extract(
@@ -15,6 +16,14 @@ def extract(
         Path, Argument(metavar="FOLDER", help="WAV, FLAC, MP3, m4a, Ogg or WebM, at any depth.")
     ],
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The CSV file to write.")],
+    features: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="An extractor, or one with settings: 'embedding: {model: openai/whisper-base}'. Repeat it for more.",
+            show_default="what suits the task",
+        ),
+    ] = None,
     manifest: Annotated[
         str | None, Option(metavar="TABLE", help="A row per file, with its subject, label and so on.")
     ] = None,
@@ -40,13 +49,33 @@ def extract(
     jobs: options.Jobs = None,
 ) -> None:
     """Measure the voice in every recording of a folder. Needs the audio extra."""
+    import pandas as pd
+
     from pdbench.api import extraction
+    from pdbench.output.sheet import Sheet, frame_columns
+    from pdbench.output.terminal import sheets_as_text
 
     settings = {"manifest": manifest, "pattern": pattern, "file_column": file_column, "sheet": sheet}
     numbers = {"sample_rate": sample_rate, "pitch_floor": pitch_floor, "pitch_ceiling": pitch_ceiling}
     given: dict[str, Any] = {name: value for name, value in (settings | numbers).items() if value is not None}
-    table = extraction.extract(folder, output, **given, encoding=encoding, cache=cache, jobs=jobs)
+    extractors = [item for written in features or () for item in _extractors(written)]
+    table = extraction.extract(
+        folder, output, features=extractors, **given, encoding=encoding, cache=cache, jobs=jobs
+    )
     failed = len(table.attrs["failed"])
-    say(f"Wrote {len(table)} of {len(table) + failed} recordings to {output}. {NOTICE}")
+    title = f"Wrote {len(table)} of {len(table) + failed} recordings to {output}."
+    say(sheets_as_text([Sheet(title, columns=frame_columns(pd.DataFrame(table.attrs["quality"])))]))
     if failed:
         raise typer.Exit(1)
+
+
+def _extractors(written: str) -> list[Any]:
+    """One value of --features, which may list several with commas."""
+    import yaml
+
+    try:
+        return yaml.safe_load(f"[{written.replace(':{', ': {')}]")
+    except yaml.YAMLError:
+        raise InputError(
+            f"--features {written!r} is not a name, or a name with settings as in 'embedding: {{model: NAME}}'."
+        ) from None

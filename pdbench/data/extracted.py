@@ -1,13 +1,16 @@
 """A table of extracted measures, fresh or read back from its file: the columns beside them, and their roles."""
 
+import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pdbench.audio import MEASURES, length
+from pdbench.audio.choice import CHANNEL, column_prefix
+from pdbench.audio.extraction import Record, extractors_in, tasks_in
 from pdbench.data.cells import key, texts
 from pdbench.data.dataset import Dataset
 from pdbench.data.source import Source
@@ -20,14 +23,15 @@ PROPERTIES = ("sample_rate_hz", "codec", DURATION)
 """Of the file as it was recorded. They are covariates: one that separates the classes is an artefact."""
 VOICED = "voiced_s"
 """How long the voice lasts. It only serves to find short takes, and a table may lack it."""
-MEASURED = (*PROPERTIES, VOICED, *MEASURES)
+FACTS = (*PROPERTIES, VOICED)
+TASK = "task"
 EXTRACTOR = "extractor"
 FEATURE_SETS = {"praat": tuple(MEASURES)}
 _MAKER = "pdbench"
 SIGN = f"{_MAKER} version="
 _STAMP = re.compile(
     rf"{_MAKER} version=(?P<version>\d+) sample_rate=(?P<sample_rate>\d+) "
-    r"pitch_floor=(?P<pitch_floor>\d+\.\d+) pitch_ceiling=(?P<pitch_ceiling>\d+\.\d+)"
+    r"pitch_floor=(?P<pitch_floor>\d+\.\d+) pitch_ceiling=(?P<pitch_ceiling>\d+\.\d+)(?: (?P<more>\{.*\}))?"
 )
 
 
@@ -43,9 +47,28 @@ def lengths_of(data: Dataset) -> np.ndarray:
     return np.full((len(data.y), 2), np.nan) if data.lengths is None else data.lengths
 
 
-def stamp(extraction: dict[str, Any]) -> str:
+def feature_sets(columns: Iterable[str], extraction: Record) -> dict[str, tuple[str, ...]]:
+    """By extractor: those of the columns that it gives."""
+    columns, sets = list(columns), {}
+    for label in extractors_in(extraction):
+        prefix = key(column_prefix(label))
+        if own := [
+            name for name in columns if (key(name).startswith(prefix) if prefix else key(name) in MEASURES)
+        ]:
+            sets[label] = tuple(own)
+    return sets
+
+
+def channel_columns(columns: Iterable[str]) -> list[str]:
+    """Those that describe the recording's channel, and not the voice."""
+    return [name for name in columns if key(name).startswith(column_prefix(CHANNEL))]
+
+
+def stamp(extraction: Record) -> str:
     """The `extractor` cell. Each row has its own, so it outlasts sorting, filtering and joining."""
-    return " ".join([_MAKER, *(f"{name}={value}" for name, value in extraction.items())])
+    more = {name: value for name, value in extraction.items() if isinstance(value, dict)}
+    numbers = (f"{name}={value}" for name, value in extraction.items() if name not in more)
+    return " ".join([_MAKER, *numbers, json.dumps(more) if more else ""]).strip()
 
 
 def extraction_of(table: Table) -> dict[str, Any] | None:
@@ -60,9 +83,23 @@ def extraction_of(table: Table) -> dict[str, Any] | None:
             f"its rows were not measured alike ({listed(map(repr, stamps), 3)}), and a model could learn that. "
             "Extract all the recordings in one go."
         )
-    if not (found := _STAMP.fullmatch(stamps[0])):
-        raise InputError(f"column {column!r} was changed, or a newer pdbench wrote it. Extract again.")
-    return {name: float(value) if "." in value else int(value) for name, value in found.groupdict().items()}
+    try:
+        return read_stamp(stamps[0])
+    except (ValueError, TypeError, LookupError, AttributeError):
+        raise InputError(
+            f"column {column!r} was changed, or a newer pdbench wrote it. Extract again."
+        ) from None
+
+
+def read_stamp(cell: str) -> dict[str, Any]:
+    if not (found := _STAMP.fullmatch(cell)):
+        raise ValueError(cell)
+    numbers = found.groupdict()
+    record = json.loads(numbers.pop("more") or "{}")
+    names = [item["name"] for item in extractors_in(record).values()]
+    if not all(isinstance(name, str) for name in (*names, *tasks_in(record).values())):
+        raise ValueError(cell)
+    return {name: float(value) if "." in value else int(value) for name, value in numbers.items()} | record
 
 
 def with_defaults(table: Table, source: Source) -> Source:
@@ -74,15 +111,20 @@ def with_defaults(table: Table, source: Source) -> Source:
 def with_roles(table: Table, source: Source, trained_on: Sequence[str]) -> Source:
     """The measures are the features. Another column is one if `keep` or `only` names it, or it was `trained_on`."""
     _refuse_short(table, lengths_in(table)[:, 0])
+    measures = [
+        name
+        for names in feature_sets(table.frame.columns, extraction_of(table) or {}).values()
+        for name in names
+    ]
     given = {key(name) for name in (*source.text_columns, *source.drop, *source.covariates)}
     recorded = [name for name in (*PROPERTIES, EXTRACTOR) if table.match(name)]
-    features = {key(name) for name in (*MEASURES, *source.keep, *source.only, *trained_on)} - {
+    features = {key(name) for name in (*measures, *source.keep, *source.only, *trained_on)} - {
         FILE,
         *recorded,
     }
     covariates = [name for name in recorded if name != EXTRACTOR and name not in given]
     unused = [name for name in table.frame.columns if key(name) not in {*given, *features, *covariates}]
-    expected = {FILE, VOICED, EXTRACTOR, *map(key, source.where)}
+    expected = {FILE, VOICED, EXTRACTOR, *map(key, (*source.where, *channel_columns(table.frame.columns)))}
     expected.update(key(name) for pattern in source.drop for name in table.find_all(pattern, "drop"))
     if others := [name for name in unused if key(name) not in expected]:
         table.notes.append(

@@ -2,26 +2,31 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pdbench.audio import recurrence
-from pdbench.audio.decoding import Recording
-from pdbench.audio.extractor import require_extra
-from pdbench.audio.measuring import LengthCheck, Work, measure_all
+from pdbench.audio import MEASURES, recurrence
+from pdbench.audio.choice import CHANNEL, RECURRENCE, Choice
+from pdbench.audio.decoding import Recording, require_extra
+from pdbench.audio.extraction import ONE_TASK, Extraction, Record
+from pdbench.audio.measuring import Batch, LengthCheck, Work, measure_all
+from pdbench.audio.planning import Plan
+from pdbench.audio.take import MEASURED_RATE, AudioSettings
 from pdbench.data import extracted, limits
 from pdbench.data.cards import DatasetCard
-from pdbench.data.cells import Notation, key
+from pdbench.data.cells import Notation, key, texts
 from pdbench.data.download import cache_folder, locate, locate_recordings
 from pdbench.data.joining import join_all
 from pdbench.data.manifest import find_recordings, from_manifest, from_pattern, plain_cells
+from pdbench.data.quality import quality_table
 from pdbench.data.reader import about, read_table
 from pdbench.data.source import Source
-from pdbench.data.table import Table
+from pdbench.data.table import Table, extract
 from pdbench.errors import InputError, counted, listed
 from pdbench.runtime.paths import expanded
 
@@ -40,6 +45,9 @@ class Folder:
     failed: dict[str, str] = field(default_factory=dict)
     """By name: why a recording has no row."""
     notes: list[str] = field(default_factory=list)
+    extractors: Sequence[Any] = ()
+    quality: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Once it is measured: how the recordings of each class and task turned out."""
 
     def listing(self) -> Table:
         """The table before its measures, against which the settings can be checked at once."""
@@ -47,39 +55,88 @@ class Folder:
         frame.insert(0, extracted.FILE, frame.index)
         return Table(frame, Notation(".", None, self.source.missing), self.notes)
 
-    def measure(self, plots: bool, log: bool = False, length_check: LengthCheck | None = None) -> Table:
-        """The whole table. `failed` gains the recordings that cannot be measured, or are too short."""
-        source, names = self.source, self.known.index
-        if plots and len(names) > limits.PLOTTED_RECORDINGS:
+    def measure(
+        self,
+        plots: bool,
+        log: bool = False,
+        like: Record | None = None,
+        length_check: LengthCheck | None = None,
+    ) -> Table:
+        """The whole table. `failed` gains the recordings that cannot be measured, or are too short.
+
+        `like` is the extraction of the training data, for recordings that are to be measured as that was.
+        """
+        source, tasks = self.source, self._tasks()
+        if plots and len(tasks) > limits.PLOTTED_RECORDINGS:
             plots = False
             self.notes.append(
                 f"cnn_rnn cannot read it: it has over {limits.PLOTTED_RECORDINGS:,} recordings."
             )
-        work = Work(plots, source.jobs, cache_folder() / "measures" if source.cache else None, log)
-        pitch = source.pitch_floor, source.pitch_ceiling
-        recordings = {name: self.recordings[name] for name in names}
-        batch = measure_all(recordings, source.sample_rate, pitch, work, length_check)
+        work = Work(source.jobs, cache_folder() / "measures" if source.cache else None, log)
+
+        def measured(extraction: Extraction) -> Batch:
+            suited = {name: self.recordings[name] for name, task in tasks.items() if task in extraction.kinds}
+            return measure_all(
+                suited, extraction, work, tasks, not like and not source.sample_rate, length_check
+            )
+
+        if like:
+            extraction = Extraction.of(like)
+            tasks = {name: _matching(task, extraction) for name, task in tasks.items()}
+            extra = map(Choice.of, [RECURRENCE, CHANNEL] if plots else [CHANNEL])
+            batch = measured(replace(extraction, choices=(*extraction.choices, *extra)))
+        else:
+            rate = MEASURED_RATE if source.sample_rate is None else source.sample_rate
+            settings = AudioSettings(rate, source.pitch_floor, source.pitch_ceiling)
+            batch = Plan(settings, self.recordings, tasks, self.extractors, {}, plots).carry_out(
+                measured, self.notes
+            )
         self.failed.update(batch.failed)
+        if unsuited := sorted(set(tasks.values()) - batch.extraction.kinds.keys()):
+            self.notes.append(f"Left out the tasks that no extractor in use suits: {listed(unsuited)}.")
         if not batch.measured:
             raise InputError(f"no recording could be measured.\n{_lines(self.failed)}")
-        table, items = self.listing(), batch.measured.values()
-        frame = pd.DataFrame(
-            [
-                (item.sample_rate, item.codec, item.seconds, item.voiced_seconds, *item.measures.values())
-                for item in items
-            ],
-            index=list(batch.measured),
-            columns=extracted.MEASURED,
+        self.quality = quality_table(batch, self.failed, self._classes(), tasks)
+        return self._table(batch)
+
+    def _cells(self, column: str | None, pattern: str | None, setting: str) -> dict[str, str]:
+        """By recording: the text of a column, or of a part of it. Empty without a column."""
+        if column is None:
+            return {}
+        listing = self.listing()
+        cells = extract(texts(listing.frame[listing.find(column, setting)]), pattern)
+        return dict(zip(self.known.index, cells, strict=True))
+
+    def _tasks(self) -> dict[str, str]:
+        return dict.fromkeys(self.known.index, ONE_TASK)
+
+    def _classes(self) -> dict[str, str]:
+        source = extracted.with_defaults(self.listing(), self.source)
+        return self._cells(source.label_column, source.label_pattern, "label")
+
+    def _table(self, batch: Batch) -> Table:
+        table, items, record = self.listing(), batch.measured.values(), batch.extraction.plain()
+        facts = [(item.sample_rate, item.codec, item.seconds, item.voiced_seconds) for item in items]
+        known, measures = table.frame.loc[list(batch.measured)], _measures(batch)
+        if taken := [
+            name for names in extracted.feature_sets(known.columns, record).values() for name in names
+        ]:
+            raise InputError(
+                f"{listed(map(repr, taken))} would pass for measures. Rename the manifest's columns."
+            )
+        stamps = pd.Series(extracted.stamp(record), known.index, name=extracted.EXTRACTOR)
+        table.frame = pd.concat(
+            [known, pd.DataFrame(facts, known.index, extracted.FACTS), measures, stamps], axis=1
         )
-        frame[extracted.EXTRACTOR] = extracted.stamp(batch.extractor.plain())
-        table.frame = pd.concat([table.frame.loc[frame.index], frame], axis=1)
         if len(rates := Counter(item.sample_rate for item in items)) > 1:
             mix = listed(f"{count} at {rate} Hz" for rate, count in sorted(rates.items()))
             self.notes.append(
-                f"Sample rates differ ({mix}); all were measured at {batch.extractor.sample_rate} Hz."
+                f"Sample rates differ ({mix}); all were measured at {batch.extraction.sample_rate} Hz."
             )
-        if plots:
-            table.recordings = np.fromiter((item.plots for item in items), dtype=object)
+        if any(item.plots is not None for item in items):
+            none = np.zeros((0, recurrence.SIDE, recurrence.SIDE), np.uint8)
+            plots = (none if item.plots is None else item.plots for item in items)
+            table.recordings = np.fromiter(plots, dtype=object)
             if long := sum(len(item) == recurrence.MOST_FRAMES for item in table.recordings):
                 self.notes.append(f"cnn_rnn reads only the first 10 s of {long} longer recordings.")
         return table
@@ -169,12 +226,35 @@ def _joined(folder: Folder, manifest: Path | None, frames: Frames) -> pd.DataFra
 
 
 def _refuse_repeated_columns(folder: Folder) -> None:
-    names = Counter(map(key, [extracted.FILE, *folder.known, *extracted.MEASURED, extracted.EXTRACTOR]))
+    names = Counter(
+        map(key, [extracted.FILE, *folder.known, *extracted.FACTS, *MEASURES, extracted.EXTRACTOR])
+    )
     if twice := [name for name, count in names.items() if count > 1]:
         raise InputError(
             f"the table would have two columns named {listed(map(repr, twice))}. "
             "Rename the manifest's column, or the pattern's group."
         )
+
+
+def _matching(task: str, extraction: Extraction) -> str:
+    """The extraction's own spelling of a task. One that it lacks stays as it is, and is not measured."""
+    if task == ONE_TASK or ONE_TASK in extraction.kinds:
+        return extraction.task_named(task or None)
+    return next((known for known in extraction.kinds if key(known) == key(task)), task)
+
+
+def _measures(batch: Batch) -> pd.DataFrame:
+    """A column for each value, by extractor. It is missing where the extractor does not suit the task."""
+    items = batch.measured.values()
+    shapes = list(dict.fromkeys(item.columns for item in items))
+    prefixes = [choice.column("") for choice in batch.extraction.choices]
+    names = dict.fromkeys(name for shape in shapes for name in shape)
+    columns = pd.Index(sorted(names, key=lambda name: prefixes.index(name[: name.find(":") + 1])))
+    places = {shape: columns.get_indexer(pd.Index(shape)) for shape in shapes}
+    values = np.full((len(items), len(columns)), np.nan)
+    for row, item in zip(values, items, strict=True):
+        row[places[item.columns]] = item.values
+    return pd.DataFrame(values, list(batch.measured), columns, copy=False)
 
 
 def _lines(failed: Mapping[str, str], most: int = 20) -> str:

@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from pdbench.audio import Extractor, analysis
-from pdbench.audio.decoding import Recording, content_of, decode
+from pdbench.audio.choice import RECURRENCE, Choice
+from pdbench.audio.decoding import Recording
+from pdbench.audio.extraction import Extraction, settings_in
 from pdbench.audio.limits import LONGEST_SECONDS
+from pdbench.audio.measurer import Measurer
+from pdbench.audio.tasks import VOWEL
 from pdbench.data import DatasetCard
 from pdbench.data.folder import open_folder, open_public
 from pdbench.data.loading import request
@@ -19,25 +22,31 @@ from pdbench.deploy.model_input import ModelInput
 from pdbench.errors import InputError
 
 
-def read(recording: Recording, card: ModelCard, max_seconds: float = LONGEST_SECONDS) -> ModelInput:
+def read(
+    recording: Recording, card: ModelCard, max_seconds: float = LONGEST_SECONDS, task: str | None = None
+) -> ModelInput:
     """One recording, as a file or as its bytes."""
-    extractor = Extractor.of(card.require_audio())
-    sound = decode(content_of(recording), max_seconds)
-    vowel = analysis.vowel_of(sound, extractor)
-    if cause := card.too_short(vowel.voiced_seconds, sound.seconds):
-        raise InputError(cause)
+    extraction = Extraction.of(card.require_audio())
+    task = extraction.task_named(task)
     # A model that reads the plots needs the measures too, to tell a recording unlike any it was trained on.
-    measures = analysis.measures_of(vowel, extractor)
+    if card.reads == "recordings":
+        extraction = replace(extraction, choices=(*extraction.choices, Choice.of(RECURRENCE)))
+    measured = Measurer(extraction).measure(recording, task, max_seconds)
+    if extraction.kinds[task] == VOWEL and (
+        cause := card.too_short(measured.voiced_seconds, measured.seconds)
+    ):
+        raise InputError(cause)
+    measures = measured.measures
     return ModelInput(
         np.array([[measures[name] for name in card.names]]),
-        plots=[analysis.plots_of(vowel.samples, extractor)] if card.reads == "recordings" else None,
+        plots=None if measured.plots is None else [measured.plots],
         files=None if isinstance(recording, bytes) else [Path(recording).name],
     )
 
 
 def read_folder(folder: Any, card: ModelCard, settings: Mapping[str, Any]) -> ModelInput:
     """Every recording in and below a folder. A `manifest` or a `pattern` may give their subjects."""
-    fixed = asdict(Extractor.of(card.require_audio()))
+    fixed = asdict(settings_in(card.require_audio()))
     if clash := [name for name, value in fixed.items() if settings.get(name, value) != value]:
         raise InputError(
             f"this model measures with `{clash[0]}` at {fixed[clash[0]]}. Leave the setting out."
@@ -50,5 +59,7 @@ def read_folder(folder: Any, card: ModelCard, settings: Mapping[str, Any]) -> Mo
         if isinstance(given, DatasetCard)
         else open_folder(Path(str(given)), source, asked.frames)
     )
-    table = opened.measure(plots=card.reads == "recordings", length_check=card.too_short)
+    table = opened.measure(
+        plots=card.reads == "recordings", like=card.extraction, length_check=card.too_short
+    )
     return replace(tables.from_table(table, source, card), skipped=dict(sorted(opened.failed.items())))

@@ -1,4 +1,7 @@
-"""The steps and models that a recipe can name: pdbench's own, and other packages'."""
+"""The steps, models and extractors that a recipe can name: pdbench's own, and other packages'.
+
+It imports no library, so that the audio layer and its workers can use it.
+"""
 
 import pkgutil
 import re
@@ -8,26 +11,31 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
-from typing import Any, Literal, TypeVar
+from types import FrameType
+from typing import Any, Generic, Literal, TypeVar
 
 from pdbench.errors import InputError, unknown
 from pdbench.methods.docstrings import introduction
 
 Kind = Literal["step", "model"]
+AnyKind = Kind | Literal["extractor"]
+OfKind = TypeVar("OfKind", bound=AnyKind)
 Registered = TypeVar("Registered", bound=type | str)
 Space = Mapping[str, Mapping[str, Any]]
 KINDS: tuple[Kind, ...] = ("step", "model")
+"""The kinds that are estimators. They share their names, and extractors have their own."""
+_PACKAGES = {"step": "pdbench.steps", "model": "pdbench.models", "extractor": "pdbench.audio.extractors"}
 RESERVED = ("none", "one_of", "covariates")
 
 
 @dataclass(frozen=True)
-class Method:
-    """A registered step or model."""
+class Method(Generic[OfKind]):
+    """A registered step, model or extractor."""
 
-    kind: Kind
+    kind: OfKind
     name: str
     target: type | str
-    """The estimator's class, or `module:Class` to import when it is first used."""
+    """The class, or `module:Class` to import when it is first used."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
     """Where pdbench's defaults differ from the class's."""
     about: str = ""
@@ -52,7 +60,8 @@ class Method:
     @property
     def parameters(self) -> dict[str, Any]:
         """Every parameter, with its default."""
-        return self.build().get_params(deep=False)
+        built = self.build()
+        return built.settings() if self.kind == "extractor" else built.get_params(deep=False)
 
     @property
     def space(self) -> Space:
@@ -60,11 +69,12 @@ class Method:
         return self.registered_space or getattr(self.cls, "search_space", {})
 
     def build(self, **parameters: Any) -> Any:
-        """An unfitted estimator."""
+        """An unfitted estimator, or an extractor."""
         return self.cls(**{**self.defaults, **parameters})
 
 
 _methods: dict[str, Method] = {}
+_extractors: dict[str, Method] = {}
 
 
 def register_step(
@@ -143,19 +153,50 @@ def register_model(
     return _registrar("model", name, defaults, about, paper, space)
 
 
-def methods(kind: Kind) -> dict[str, Method]:
-    """Every step, or every model, by name."""
-    known = _discover(kind) | _methods
+def register_extractor(name: str, *, about: str = "") -> Callable[[Registered], Registered]:
+    """Give a subclass of `pdbench.Extractor` a name that recipes and `pdbench extract` can use.
+
+    Parameters
+    ----------
+    name : str
+        Lower-case letters, digits and underscores. It names the feature set, and the columns start with it.
+    about : str, default=""
+        What `pdbench list` and `pdbench show` say of it. By default, the start of the class's docstring.
+
+    Returns
+    -------
+    callable
+        A decorator that registers a class and returns it unchanged.
+
+    Examples
+    --------
+    >>> from pdbench.audio.extractor import Extractor
+    >>> @register_extractor("crest")
+    ... class Crest(Extractor):
+    ...     "The peak over the root mean square."
+    ...     def extract(self, take):
+    ...         return {"factor": 1 / take.samples.std()}
+    >>> method("extractor", "crest").description
+    'The peak over the root mean square.'
+    """
+    if not _is_built_in(sys._getframe(1)):
+        _discover("extractor")  # so that a built-in name is seen to be taken
+    return _registrar("extractor", name, {}, about, "", None)
+
+
+def methods(kind: AnyKind) -> dict[str, Method]:
+    """Every method of one kind, by name."""
+    known = _discover(kind) | _registered(kind)
     return {name: method for name, method in sorted(known.items()) if method.kind == kind}
 
 
-def method(kind: Kind, name: str) -> Method:
-    """The step or model of that name."""
+def method(kind: AnyKind, name: str) -> Method:
+    """The method of that kind and name."""
     known = methods(kind)
     if name in known:
         return known[name]
     other: Kind = "step" if kind == "model" else "model"
-    if name in methods(other):
+    if kind in KINDS and name in methods(other):
         raise InputError(f"{name!r} is a {other}, not a {kind}: list it under {other}s.")
     raise InputError(unknown(kind, name, known))
 
@@ -171,30 +212,38 @@ def origin(target: type | str) -> str:
     return target if isinstance(target, str) else f"{target.__module__}:{target.__qualname__}"
 
 
+def _registered(kind: AnyKind) -> dict[str, Method]:
+    return _methods if kind in KINDS else _extractors
+
+
+def _is_built_in(caller: FrameType) -> bool:
+    return caller.f_globals.get("__name__", "").startswith("pdbench.")
+
+
 def _registrar(
-    kind: Kind, name: str, defaults: dict[str, Any], about: str, paper: str, space: Space | None
+    kind: AnyKind, name: str, defaults: dict[str, Any], about: str, paper: str, space: Space | None
 ) -> Callable[..., Any]:
     if not isinstance(name, str) or not re.fullmatch(r"[a-z][a-z0-9_]*", name) or name in RESERVED:
-        raise InputError(f'a {kind} needs a free name in lower case, as in @register_{kind}("my_{kind}").')
+        raise InputError(f'the {kind} needs a free name in lower case, as in @register_{kind}("my_{kind}").')
 
     def register(target: Registered) -> Registered:
-        taken = _methods.get(name)
+        taken = _registered(kind).get(name)
         # A notebook cell that is run again defines its class anew.
         if taken and origin(taken.target) != origin(target):
             raise InputError(
                 f"{origin(taken.target)} and {origin(target)} are both named {name!r}: give yours another name."
             )
-        built_in = sys._getframe(1).f_globals.get("__name__", "").startswith("pdbench.")
-        _methods[name] = Method(kind, name, target, defaults, about, paper, space, built_in)
+        built_in = _is_built_in(sys._getframe(1))
+        _registered(kind)[name] = Method(kind, name, target, defaults, about, paper, space, built_in)
         return target
 
     return register
 
 
 @cache
-def _discover(kind: Kind) -> dict[str, Method]:
+def _discover(kind: AnyKind) -> dict[str, Method]:
     """Import pdbench's own methods, which register themselves, and return those that entry points offer."""
-    package = import_module(f"pdbench.{kind}s")
+    package = import_module(_PACKAGES[kind])
     for module in pkgutil.iter_modules(package.__path__):
         import_module(f"{package.__name__}.{module.name}")
     return {

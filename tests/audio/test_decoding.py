@@ -9,7 +9,7 @@ from pdbench.audio.decoding import decode, resampled
 from pdbench.errors import InputError
 from tests.audio.voices import encoded, vowel, wav
 
-AT_8K = audio.Extractor(8000).plain()
+AT_8K = audio.Extraction(8000).plain()
 VOICE = vowel().samples
 
 
@@ -106,7 +106,7 @@ def test_limits_are_checked_before_the_work(tmp_path):
 
 def test_a_recording_is_measured_as_the_training_data_was_or_not_at_all():
     with pytest.raises(InputError, match=r"^sampled too low"):
-        audio.measure(wav(VOICE), audio.Extractor(16000).plain())
+        audio.measure(wav(VOICE), audio.Extraction(16000).plain())
     with pytest.raises(InputError, match="version 0"):
         audio.measure(wav(VOICE), AT_8K | {"version": 0})
     with pytest.raises(InputError, match="damaged"):

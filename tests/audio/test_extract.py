@@ -9,7 +9,7 @@ import pytest
 
 import pdbench
 from pdbench import InputError, audio
-from pdbench.audio import analysis
+from pdbench.audio.extractors.praat import Praat
 from tests.audio.voices import vowel, wav, write_cohort
 
 PATTERN = r"(?P<label>PD|HC)/(?P<subject>[^_]+)"
@@ -26,10 +26,11 @@ def test_with_no_manifest_a_row_has_its_path_and_nothing_is_written(folder, tmp_
     before = set(tmp_path.rglob("*"))
     table = pdbench.extract(folder)
     first = ["file", "sample_rate_hz", "codec", "duration_s", "voiced_s"]
-    assert list(table) == [*first, *audio.MEASURES, "extractor"]
+    channel = list(table.filter(like="channel:"))
+    assert list(table) == [*first, *audio.MEASURES, *channel, "extractor"]
     assert table.iloc[1, :4].tolist() == ["PD/s01_0.wav", 8000, "pcm_s16le", 0.6]
     assert table.extractor[1] == "pdbench version=1 sample_rate=8000 pitch_floor=75.0 pitch_ceiling=600.0"
-    alone = audio.measure(folder / "PD/s01_0.wav", audio.Extractor(8000).plain())
+    alone = audio.measure(folder / "PD/s01_0.wav", audio.Extraction(8000).plain())
     assert table.loc[1, list(alone)].to_dict() == alone
     assert (table.attrs["failed"], set(tmp_path.rglob("*"))) == ({}, before)
 
@@ -59,8 +60,8 @@ def test_the_command_names_each_bad_file_and_finishes_the_rest(folder, tmp_path,
 
 
 def test_the_cache_goes_by_content_and_settings(folder, cache, monkeypatch):
-    calls, real = [], analysis.measures_of
-    monkeypatch.setattr(analysis, "measures_of", lambda *given: calls.append(1) or real(*given))
+    calls, real = [], Praat.extract
+    monkeypatch.setattr(Praat, "extract", lambda *given: calls.append(1) or real(*given))
 
     def run(**settings):
         calls.clear()
@@ -229,10 +230,10 @@ def test_an_edited_output_is_left_alone(edit, name, folder, tmp_path):
 
 
 def test_an_edit_during_the_measuring_is_kept(folder, tmp_path, monkeypatch):
-    output, real = tmp_path / "features.csv", analysis.measures_of
+    output, real = tmp_path / "features.csv", Praat.extract
     pdbench.extract(folder, output)
     edited = EDITS["a column"](output.read_text())
-    monkeypatch.setattr(analysis, "measures_of", lambda *given: output.write_text(edited) and real(*given))
+    monkeypatch.setattr(Praat, "extract", lambda *given: output.write_text(edited) and real(*given))
     with pytest.raises(InputError, match="changed after pdbench wrote it"):
         pdbench.extract(folder, output)
     assert output.read_text() == edited
@@ -245,9 +246,11 @@ def test_an_untouched_output_is_replaced_after_recordings_are_added(folder, tmp_
     assert len(pd.read_csv(tmp_path / "features.csv")) == 4
 
 
-@pytest.mark.parametrize("lacking", [[], ["voiced_s"]])
+@pytest.mark.parametrize("lacking", ["^$", "voiced_s", "channel:", "voiced_s|channel:"])
 def test_a_table_without_a_hash_is_replaced_if_it_holds_nothing_else(lacking, folder, tmp_path):
     table = pdbench.extract(folder)
-    table.drop(columns=lacking).to_csv(tmp_path / "features.csv", index=False, lineterminator="\n")
+    table.drop(columns=table.filter(regex=lacking)).to_csv(
+        tmp_path / "features.csv", index=False, lineterminator="\n"
+    )
     pdbench.extract(folder, tmp_path / "features.csv")
     assert (tmp_path / ".features.csv.pdbench").is_file()

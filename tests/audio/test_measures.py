@@ -29,7 +29,7 @@ TIME = np.arange(nonlinear.RATE) / nonlinear.RATE
 
 
 def measured(samples, rate=16000):
-    return audio.measure(wav(samples, rate), audio.Extractor(rate).plain())
+    return audio.measure(wav(samples, rate), audio.Extraction(rate).plain())
 
 
 @pytest.mark.parametrize(("pitch", "rate", "snr"), [(95, 8000, 30), (210, 44100, 15)])

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from pdbench import InputError, audio
-from pdbench.audio import analysis, limits
+from pdbench.audio import limits
 from pdbench.audio.clipping import clipped_share
 from pdbench.audio.decoding import Sound, decode, resampled
+from pdbench.audio.take import Take
+from pdbench.audio.vowel import check_vowel
 from tests.audio.voices import clipped, encoded, public_sounds, speech, vowel, wav
 
-AT_8K = audio.Extractor(8000)
+AT_8K = audio.Extraction(8000)
 TIME = np.arange(16_000) / 8000
 LATER = {
     "as recorded": lambda samples: wav(0.999 * samples, 48_000),
@@ -22,10 +24,14 @@ LATER = {
 }
 
 
+def voiced_seconds(sound):
+    return check_vowel(Take(sound if isinstance(sound, Sound) else Sound(sound, 8000, "pcm"), AT_8K))[0]
+
+
 def cause(sound):
     """Why a sound, or samples at 8 kHz, is refused; None if it is not."""
     try:
-        analysis.vowel_of(sound if isinstance(sound, Sound) else Sound(sound, 8000, "pcm"), AT_8K)
+        voiced_seconds(sound)
     except InputError as error:
         return str(error).partition(":")[0]
     return None
@@ -79,15 +85,13 @@ def test_a_soft_voice_that_is_nearly_a_sine_is_not_clipped(second_harmonic):
 @pytest.mark.parametrize("rate", [8000, 16_000])
 def test_speech_is_refused(analyse, rate):
     with pytest.raises(InputError, match=r"^speech:"):
-        analyse(wav(speech(rate), rate), audio.Extractor(rate).plain())
+        analyse(wav(speech(rate), rate), audio.Extraction(rate).plain())
 
 
 @pytest.mark.parametrize("disorder", DISORDERS)
 def test_a_disordered_vowel_passes_and_keeps_its_length(disorder):
     samples = disorder(vowel(seconds=2.3, jitter=0.01, shimmer=0.08).samples)
-    assert analysis.vowel_of(Sound(samples, 8000, "pcm"), AT_8K).voiced_seconds == pytest.approx(
-        2.3, abs=0.15
-    )
+    assert voiced_seconds(samples) == pytest.approx(2.3, abs=0.15)
 
 
 def test_a_held_voice_whose_sound_wavers_is_not_speech():
@@ -107,7 +111,7 @@ def test_the_room_does_not_count_as_voice(room):
         "hum": 0.12 * np.sin(2 * np.pi * 100 * time),
     }
     samples = np.pad(voice, (24_000, 8000)) + voice.std() * sounds[room]
-    assert analysis.vowel_of(Sound(samples, 8000, "pcm"), AT_8K).voiced_seconds == pytest.approx(1, abs=0.08)
+    assert voiced_seconds(samples) == pytest.approx(1, abs=0.08)
 
 
 @pytest.mark.slow

@@ -27,7 +27,7 @@ def test_plots_are_the_naive_ones_with_ties_too(seed, count, steps):
 def test_a_voice_is_trimmed_cut_and_35_percent_black():
     voice = vowel(seconds=1, rate=16000).samples
     hiss = np.random.default_rng(0).normal(0, 0.001, 8000)  # 54 dB below the peak
-    plots = audio.plots(wav(np.concatenate([hiss, voice, hiss]), 16000), audio.Extractor(16000).plain())
+    plots = audio.plots(wav(np.concatenate([hiss, voice, hiss]), 16000), audio.Extraction(16000).plain())
     assert (plots.shape, plots.dtype) == ((80, 20, 20), np.uint8)
     assert plots.mean() / 255 == pytest.approx(0.35, abs=0.01)
     assert np.abs(plots - list(map(naive, voice[1600:-1600].reshape(-1, 160)))).mean() < 0.3

@@ -9,7 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pdbench.audio import analysis, measuring
+from pdbench.audio import Extraction, measuring
+from pdbench.audio.extractors.praat import Praat
 from pdbench.audio.measuring import Work, measure_all
 from pdbench.runtime.pool import Pool, stop_idle_workers
 from pdbench.runtime.worker import WorkerSettings
@@ -25,7 +26,7 @@ def recording(hertz=120, seconds=0.6):
 
 
 def measured(recordings, jobs=2):
-    return measure_all(recordings, 8000, (75, 600), Work(jobs=jobs))
+    return measure_all(recordings, Extraction(8000), Work(jobs=jobs))
 
 
 @pytest.fixture
@@ -59,14 +60,14 @@ def test_results_keep_their_order_and_a_crash_fails_one_recording(a_worker_for_e
 
 
 def test_an_unexpected_error_fails_one_recording(monkeypatch):
-    errors, measures_of = [KeyError("odd")], analysis.measures_of
+    errors, extract = [KeyError("odd")], Praat.extract
 
     def fail_once(*arguments):
         if errors:
             raise errors.pop()
-        return measures_of(*arguments)
+        return extract(*arguments)
 
-    monkeypatch.setattr(analysis, "measures_of", fail_once)
+    monkeypatch.setattr(Praat, "extract", fail_once)
     batch = measured({"a": recording(), "b": recording()})
     assert batch.failed == {"a": "crashed: measuring it raised KeyError('odd')."}
     assert list(batch.measured) == ["b"]

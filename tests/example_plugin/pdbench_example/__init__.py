@@ -5,6 +5,7 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.naive_bayes import GaussianNB
 
+from pdbench.audio.extractor import Extractor
 from pdbench.methods.traits import Traits
 
 
@@ -64,3 +65,10 @@ class SignedLog(TransformerMixin, BaseEstimator):
 
     def transform(self, X):
         return np.sign(X) * np.log1p(np.abs(X))
+
+
+class Crest(Extractor):
+    """The peak over the root mean square."""
+
+    def extract(self, take):
+        return {"factor": 1 / take.samples.std()}

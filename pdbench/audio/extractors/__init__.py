@@ -1,0 +1,1 @@
+"""The built-in extractors. Each file registers one."""
