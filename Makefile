@@ -7,7 +7,7 @@ BIN := $(VENV)/bin
 PDBENCH_DATA ?= $(abspath $(wildcard ../shared/datasets))
 export PDBENCH_DATA
 
-.PHONY: run test lint reference lock
+.PHONY: run test test-extras lint reference lock
 
 run: $(VENV)/run.stamp  ## The flagship recipe, then the leaderboard.
 	$(BIN)/pdbench run recipes/hybrid_lstm_gru.yaml > /dev/null
@@ -16,6 +16,18 @@ run: $(VENV)/run.stamp  ## The flagship recipe, then the leaderboard.
 TESTS ?= not slow
 test: $(VENV)/dev.stamp  ## The quick tests. `make test TESTS=` adds the slow ones.
 	$(BIN)/pytest -n 2 --dist loadfile -m "$(TESTS)"
+
+# An environment of their own, which also sees the first, so that all other tests run without these extras.
+EXTRAS := $(VENV)/extras
+PACKAGES := -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
+test-extras: $(EXTRAS)/installed.stamp  ## The tests that need the extras embeddings and egemaps.
+	$(EXTRAS)/bin/python -m pytest tests/audio/test_embedding.py tests/audio/test_egemaps.py
+
+$(EXTRAS)/installed.stamp: requirements/extras.txt $(VENV)/dev.stamp
+	$(BIN)/python -m venv $(EXTRAS)
+	printf '%s\n' "$$($(BIN)/python $(PACKAGES))" "$(CURDIR)" > "$$($(EXTRAS)/bin/python $(PACKAGES))/pdbench.pth"
+	$(EXTRAS)/bin/python -m pip install --quiet --disable-pip-version-check --no-compile -r $<
+	@touch $@
 
 lint: $(VENV)/dev.stamp
 	$(BIN)/ruff check .
