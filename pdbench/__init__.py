@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     from pdbench.api.power import power
     from pdbench.api.results import clean, leaderboard
     from pdbench.api.running import audit, auto, compare, run, train
+    from pdbench.audio.extractor import Extractor
     from pdbench.data import Dataset, describe, load
     from pdbench.deploy.model import load_model
-    from pdbench.methods.registry import register_model, register_step
+    from pdbench.methods.registry import register_extractor, register_model, register_step
     from pdbench.methods.traits import Traits
     from pdbench.report import Audit, Leaderboard
     from pdbench.report.explanation import Explanation
@@ -31,6 +32,7 @@ __all__ = [
     "Audit",
     "Dataset",
     "Explanation",
+    "Extractor",
     "InputError",
     "Leaderboard",
     "LearningCurve",
@@ -51,6 +53,7 @@ __all__ = [
     "load",
     "load_model",
     "power",
+    "register_extractor",
     "register_model",
     "register_step",
     "run",
@@ -68,9 +71,10 @@ _MODULES = {
     "api.power": ("power",),
     "api.results": ("clean", "leaderboard"),
     "api.running": ("audit", "auto", "compare", "run", "train"),
+    "audio.extractor": ("Extractor",),
     "data": ("Dataset", "describe", "load"),
     "deploy.model": ("load_model",),
-    "methods.registry": ("register_model", "register_step"),
+    "methods.registry": ("register_extractor", "register_model", "register_step"),
     "methods.traits": ("Traits",),
     "report": ("Audit", "Leaderboard"),
     "report.explanation": ("Explanation",),

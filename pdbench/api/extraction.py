@@ -51,7 +51,7 @@ def extract(
     """
     path, target = expanded(folder), None if output is None else expanded(output)
     with about(folder):
-        source = Source.checked(settings)
+        source = Source.checked(settings | {"features": features})
         if unused := [name for name in ("where", "only", "feature_sets") if getattr(source, name)]:
             raise InputError(
                 f"`{unused[0]}` applies when the table is loaded; all is extracted. Leave it out here."
@@ -59,7 +59,6 @@ def extract(
         if not os.path.isdir(path):  # noqa: PTH112 (it never raises)
             raise InputError("it is not a folder. Give the folder that holds the recordings.")
         found = open_folder(path, source)
-        found.extractors = [features] if isinstance(features, str | dict) else features or ()
     if target:
         _check_target(target, manifest_path(path, source.manifest) if source.manifest else None)
     with about(folder):
@@ -73,7 +72,7 @@ def extract(
         _check_no_edit_is_lost(target, frame)
         write_recorded(target, _as_csv(frame).encode())
     frame.attrs["failed"] = dict(sorted(found.failed.items()))
-    frame.attrs["quality"] = found.quality.to_dict("records")
+    frame.attrs["quality"] = table.quality.to_dict("records")
     return frame
 
 

@@ -6,6 +6,5 @@ Importing this package needs only NumPy. Decoding and measuring need the `audio`
 from pdbench.audio.analysis import measure, plots
 from pdbench.audio.extraction import Extraction
 from pdbench.audio.extractors.praat import MEASURES
-from pdbench.audio.take import AudioSettings as Extractor
 
-__all__ = ["MEASURES", "Extraction", "Extractor", "measure", "plots"]
+__all__ = ["MEASURES", "Extraction", "measure", "plots"]

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self, dataclass_transform
 
-from pdbench.audio.decoding import require_extra as require_extra
 from pdbench.audio.take import Take
 
 

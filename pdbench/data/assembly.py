@@ -39,6 +39,8 @@ class Known:
     feature_sets: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """They apply unless the settings name others."""
     target: Target | None = None
+    measured: Container[str] = ()
+    """Measures that are not refused for telling the label too well: the channel baseline shows why they do."""
     is_part: bool = False
     """Whether it is one of several corpora, and so may lack classes."""
 
@@ -96,6 +98,7 @@ def assemble(
     suspects: dict[str, str] = {}
     if features is None and dataset.features:  # nothing learns from a test set, so its columns cannot leak
         suspects = suspect_columns(dataset, table.notes)
+        suspects = {column: cause for column, cause in suspects.items() if column not in known.measured}
         personal = [
             column
             for column in dataset.features

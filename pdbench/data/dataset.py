@@ -88,6 +88,10 @@ class Dataset:
     """The name of the public dataset that it was read from."""
     corpora: tuple["Dataset", ...] = ()
     """For several corpora as one cohort: each as it was read."""
+    channel: np.ndarray | None = None
+    """For measures that pdbench extracted, per recording: the values of the extractor `channel`."""
+    quality: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """For a folder: how the recordings of each task and class turned out."""
     cohort: Cohort = field(init=False)
     """The subjects, their cases and their labels."""
 
@@ -162,6 +166,8 @@ class Dataset:
         if self.cases is not None or self.time or self.site or self.target.name != Binary.name:
             cases = None if self.cases is None else self.cases.tolist()
             digest.update(json.dumps([self.target.name, cases, self.time, self.site]).encode())
+        if self.channel is not None:
+            digest.update(json.dumps(self.channel.tolist()).encode())
         for plots in () if self.recordings is None else self.recordings:
             digest.update(hashlib.sha256(plots.tobytes()).digest())
         return digest.hexdigest()
@@ -185,6 +191,7 @@ class Dataset:
             cases=None if self.cases is None else self.cases[rows],
             covariates=self.covariates.iloc[rows] if self.covariates.shape[1] else self.covariates,
             rows=self.source_rows[rows],
+            channel=None if self.channel is None else self.channel[rows],
             recordings=None if self.recordings is None else self.recordings[rows],
             lengths=None if self.lengths is None else self.lengths[rows],
         )

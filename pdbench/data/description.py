@@ -90,6 +90,7 @@ def _of_dataset(dataset: Dataset, findings: list[str]) -> Description:
     }
     tables = {
         "Scores" if is_score else "Classes": _counts(dataset, groups, "score" if is_score else "class"),
+        "Quality": dataset.quality,
         "Missing values": _missing(dataset, groups),
         f"Covariates by {'score' if is_score else 'class'}": _covariates(dataset, groups),
     }

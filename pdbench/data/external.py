@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pdbench.audio.extraction import measured_alike
 from pdbench.data.assembly import match_features
 from pdbench.data.cards import dataset_names
 from pdbench.data.cells import Notation, key, text
@@ -99,7 +100,7 @@ def _aligned(test: Dataset, training: Dataset) -> Dataset:
 
 
 def _independent(test: Dataset, training: Dataset) -> Dataset:
-    if test.extraction and training.extraction and test.extraction != training.extraction:
+    if test.extraction and training.extraction and not measured_alike(test.extraction, training.extraction):
         raise InputError(
             f"it was measured as {stamp(test.extraction)!r}, and the training data as "
             f"{stamp(training.extraction)!r}. Measure both with the same settings."

@@ -11,6 +11,7 @@ import pandas as pd
 from pdbench.audio import MEASURES, length
 from pdbench.audio.choice import CHANNEL, column_prefix
 from pdbench.audio.extraction import Record, extractors_in, tasks_in
+from pdbench.audio.extractors.channel import MEASURES as CHANNEL_MEASURES
 from pdbench.data.cells import key, texts
 from pdbench.data.dataset import Dataset
 from pdbench.data.source import Source
@@ -24,9 +25,7 @@ PROPERTIES = ("sample_rate_hz", "codec", DURATION)
 VOICED = "voiced_s"
 """How long the voice lasts. It only serves to find short takes, and a table may lack it."""
 FACTS = (*PROPERTIES, VOICED)
-TASK = "task"
 EXTRACTOR = "extractor"
-FEATURE_SETS = {"praat": tuple(MEASURES)}
 _MAKER = "pdbench"
 SIGN = f"{_MAKER} version="
 _STAMP = re.compile(
@@ -62,6 +61,14 @@ def feature_sets(columns: Iterable[str], extraction: Record) -> dict[str, tuple[
 def channel_columns(columns: Iterable[str]) -> list[str]:
     """Those that describe the recording's channel, and not the voice."""
     return [name for name in columns if key(name).startswith(column_prefix(CHANNEL))]
+
+
+def channel_in(table: Table, rows: np.ndarray) -> np.ndarray | None:
+    """For these rows: the values of the extractor `channel`, if the table has them all."""
+    columns = [table.match(column_prefix(CHANNEL) + name) for name in CHANNEL_MEASURES]
+    if not all(columns):
+        return None
+    return np.column_stack([table.read(str(column)).values for column in columns])[rows] + 0.0
 
 
 def stamp(extraction: Record) -> str:

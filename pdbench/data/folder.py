@@ -2,10 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -45,9 +44,6 @@ class Folder:
     failed: dict[str, str] = field(default_factory=dict)
     """By name: why a recording has no row."""
     notes: list[str] = field(default_factory=list)
-    extractors: Sequence[Any] = ()
-    quality: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """Once it is measured: how the recordings of each class and task turned out."""
 
     def listing(self) -> Table:
         """The table before its measures, against which the settings can be checked at once."""
@@ -88,7 +84,7 @@ class Folder:
         else:
             rate = MEASURED_RATE if source.sample_rate is None else source.sample_rate
             settings = AudioSettings(rate, source.pitch_floor, source.pitch_ceiling)
-            batch = Plan(settings, self.recordings, tasks, self.extractors, {}, plots).carry_out(
+            batch = Plan(settings, self.recordings, tasks, source.features, {}, plots).carry_out(
                 measured, self.notes
             )
         self.failed.update(batch.failed)
@@ -96,8 +92,8 @@ class Folder:
             self.notes.append(f"Left out the tasks that no extractor in use suits: {listed(unsuited)}.")
         if not batch.measured:
             raise InputError(f"no recording could be measured.\n{_lines(self.failed)}")
-        self.quality = quality_table(batch, self.failed, self._classes(), tasks)
-        return self._table(batch)
+        quality = quality_table(batch, self.failed, self._classes(), tasks)
+        return replace(self._table(batch), failed=self.failed, quality=quality)
 
     def _cells(self, column: str | None, pattern: str | None, setting: str) -> dict[str, str]:
         """By recording: the text of a column, or of a part of it. Empty without a column."""
@@ -141,7 +137,7 @@ class Folder:
                 self.notes.append(f"cnn_rnn reads only the first 10 s of {long} longer recordings.")
         return table
 
-    def for_dataset(self) -> Table:
+    def for_dataset(self, like: Record | None = None) -> Table:
         """The whole table with the plots, and with the recordings that were left out in its notes."""
         listing = self.listing()
         source = extracted.with_defaults(listing, self.source)
@@ -154,7 +150,9 @@ class Folder:
         for setting, column in (("label", source.label_column), ("subject", source.subject_column)):
             if column is not None:
                 listing.find(column, setting)
-        table = self.measure(plots=True)
+        if self.source.features:  # the baseline needs it
+            self.source = self.source.model_copy(update={"features": (*self.source.features, CHANNEL)})
+        table = self.measure(plots=True, like=like)
         if self.failed:
             causes = (f"{name} ({cause.partition(':')[0]})" for name, cause in sorted(self.failed.items()))
             table.notes.append(f"Left out {counted(len(self.failed), 'recording')}: {listed(causes, 100)}.")

@@ -2,19 +2,20 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from pdbench.audio import MEASURES
+from pdbench.audio.extraction import Record, licences_in, settings_in
 from pdbench.data import extracted, feature_sets
 from pdbench.data.assembly import Known, assemble
 from pdbench.data.cards import DatasetCard, card, dataset_names
 from pdbench.data.cells import Notation, key
 from pdbench.data.dataset import Dataset
 from pdbench.data.download import locate
+from pdbench.data.extraction_method import extraction_method
 from pdbench.data.guards import copies, faults_in_sets
 from pdbench.data.joining import join_all
 from pdbench.data.pooling import pool
@@ -27,7 +28,15 @@ from pdbench.runtime.shipped import DATASETS
 from pdbench.targets import Binary, Multiclass
 
 Loadable = str | os.PathLike[str] | pd.DataFrame | Dataset | Source | Sequence[Any] | None
-_FOR_FOLDERS = ("manifest", "file_column", "pattern", "sample_rate", "pitch_floor", "pitch_ceiling")
+_FOR_FOLDERS = (
+    "manifest",
+    "file_column",
+    "pattern",
+    "features",
+    "sample_rate",
+    "pitch_floor",
+    "pitch_ceiling",
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,8 @@ class Request:
     """The DataFrames that were given under `join`, by the path that stands for each in `source`."""
     is_part: bool = False
     """Whether it is one of several corpora."""
+    like: Record | None = None
+    """For a folder: the extraction to repeat."""
 
     @property
     def has_recordings(self) -> bool:
@@ -58,9 +69,10 @@ class Request:
         """A folder is measured with the other dataset's settings, unless it has its own."""
         if not (self.has_recordings and other.extraction):
             return self
-        alike = {name: value for name, value in other.extraction.items() if name != "version"}
+        alike = asdict(settings_in(other.extraction))
         alike |= self.source.model_dump(include=set(alike), exclude_defaults=True)
-        return replace(self, source=self.source.model_copy(update=alike))
+        like = {**other.extraction, **alike}
+        return replace(self, source=self.source.model_copy(update=alike), like=like)
 
     def read(self) -> Table:
         given = self.given
@@ -68,8 +80,8 @@ class Request:
             from pdbench.data.folder import open_folder, open_public  # a table does not need these imports
 
             if isinstance(given, DatasetCard):
-                return open_public(given, self.source, self.frames).for_dataset()
-            return open_folder(Path(str(given)), self.source, self.frames).for_dataset()
+                return open_public(given, self.source, self.frames).for_dataset(self.like)
+            return open_folder(Path(str(given)), self.source, self.frames).for_dataset(self.like)
         files: dict[str, Path] = {}
         stray = [name for name in self.source.model_dump(exclude_defaults=True) if name in _FOR_FOLDERS]
         if stray and (not isinstance(given, Path) or os.path.exists(given)):  # noqa: PTH110
@@ -88,12 +100,24 @@ class Request:
         known = _known_of(self.given, source) if isinstance(self.given, DatasetCard) else Known()
         if extraction:
             source = extracted.with_roles(table, source, training.features if training else ())
-            not_voice = set(map(key, table.frame.columns)) - set(MEASURES)
-            known = replace(known, not_voice=not_voice, feature_sets=extracted.FEATURE_SETS)
+            sets = extracted.feature_sets(table.frame.columns, extraction)
+            voice = {key(name) for members in sets.values() for name in members}
+            known = replace(known, not_voice=set(map(key, table.frame.columns)) - voice, feature_sets=sets)
+            if extracted.channel_columns(table.frame.columns):
+                known = replace(known, measured={name for members in sets.values() for name in members})
+            table.notes += licences_in(extraction)
         dataset, findings = assemble(table, source, self.name, training, replace(known, is_part=self.is_part))
+        credit = self.given.credit(source) if isinstance(self.given, DatasetCard) else {"title": self.name}
+        if extraction:
+            credit["extraction"] = extraction_method(extraction, table.failed)
+            # With the user's own sets, those of the extractors stay.
+            available = feature_sets.available(known.feature_sets, dataset.features)
+            dataset = replace(dataset, feature_sets={**available, **dataset.feature_sets})
         return replace(
             dataset,
-            card=self.given.credit(source) if isinstance(self.given, DatasetCard) else {"title": self.name},
+            card=credit,
+            channel=extracted.channel_in(table, dataset.source_rows) if extraction else None,
+            quality=table.quality,
             public=self.origin if isinstance(self.given, DatasetCard) else "",
             recordings=None if table.recordings is None else table.recordings[dataset.source_rows],
             lengths=extracted.lengths_in(table)[dataset.source_rows] if extraction else None,
@@ -293,6 +317,8 @@ def load(source: Loadable = None, **settings: Any) -> Dataset:
         The manifest's column that names the recordings.
     pattern : str
         For a folder: a regular expression for a recording's path. Each named group becomes a column.
+    features : list
+        For a folder: the extractors, each a name or a name with its settings. By default, the usual one for each task.
     sample_rate : int
         For a folder: the rate in Hz at which all recordings are measured. By default, the lowest among them.
     pitch_floor, pitch_ceiling : float

@@ -60,6 +60,7 @@ def pool(corpora: Sequence[Dataset], source: Source) -> tuple[Dataset, list[str]
         time=time,
         site=site,
         corpora=tuple(corpora),
+        channel=_stacked([part.channel for part in parts]),
     )
     kept = {name for name in features for part in parts if key(name) in map(key, part.source.keep)}
     findings = _shared_people(dataset, parts, notes) + uneven_blanks(dataset, kept)
@@ -223,7 +224,13 @@ def _extraction(parts: list[Dataset]) -> dict[str, Any] | None:
 
 def _credit(corpora: Sequence[Dataset], title: str) -> dict[str, Any]:
     credit: dict[str, Any] = {"title": title}
-    for field, gap in (("source", " "), ("licence", "; "), ("citation", " "), ("bibtex", "\n")):
+    for field, gap in (
+        ("source", " "),
+        ("licence", "; "),
+        ("citation", " "),
+        ("extraction", " "),
+        ("bibtex", "\n"),
+    ):
         if found := dict.fromkeys(corpus.card[field] for corpus in corpora if corpus.card.get(field)):
             credit[field] = gap.join(found)
     return credit

@@ -10,8 +10,8 @@ from pdbench.audio.choice import CHANNEL, column_prefix
 from pdbench.audio.measurer import Measured
 from pdbench.audio.measuring import Batch
 
-PARTLY_CLIPPED = 0.1
-"""A recording counts as clipped from this share of its loud frames."""
+PARTLY_CLIPPED = 0.3
+"""A recording counts as clipped from this share of its loud frames. Speech that is not clipped gives about 0.1."""
 MOST_CLASSES = 12
 """A label with more values is a score, and does not divide the table."""
 _SNR = column_prefix(CHANNEL) + "snr_db"

@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from pdbench.audio import Extractor
+from pdbench.audio.take import AudioSettings
 from pdbench.errors import InputError, unknown
 from pdbench.targets import TARGETS, Binary
 
@@ -240,10 +240,12 @@ class Source(Layout):
     """The manifest's column that names the recordings; by default the one that names the most."""
     pattern: Annotated[Text, Field(max_length=200)] | None = None
     """A regular expression for a recording's path. Each of its named groups becomes a column."""
+    features: Annotated[tuple[Any, ...], BeforeValidator(_several)] = ()
+    """The extractors, each a name or a name with its settings. By default the usual one for each task."""
     sample_rate: int | None = None
     """The rate at which all are measured; by default the lowest among them."""
-    pitch_floor: float = Extractor.pitch_floor
-    pitch_ceiling: float = Extractor.pitch_ceiling
+    pitch_floor: float = AudioSettings.pitch_floor
+    pitch_ceiling: float = AudioSettings.pitch_ceiling
     cache: bool = False
     """Whether to keep each recording's measures in the user's cache."""
     jobs: int | None = None

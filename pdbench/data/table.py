@@ -34,6 +34,10 @@ class Table:
     """Whether the frame's memory is pdbench's own, and may be written over."""
     recordings: np.ndarray | None = None
     """For a folder: each row's recurrence plots."""
+    failed: dict[str, str] | None = None
+    """For a folder, by name: why a recording has no row."""
+    quality: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """For a folder: how the recordings of each task and class turned out."""
     rows: np.ndarray | None = None
     """Each row's place in the table as it was read, from 0. None while no row has been left out."""
     origins: dict[str, Origin] = field(default_factory=dict)

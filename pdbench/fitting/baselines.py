@@ -1,6 +1,7 @@
 """The entries that every table has, to show what no voice at all achieves."""
 
 from pdbench.data import Dataset
+from pdbench.fitting.channel import channel_baseline
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
 from pdbench.stats import COVARIATES, MAJORITY, TIME
@@ -12,8 +13,9 @@ def covariates_step() -> Component:
     return Component(COVARIATES, COVARIATES, AppendCovariates())
 
 
-def with_baselines(entries: list[Entry], data: Dataset) -> list[Entry]:
-    """The entries, then the baselines: a constant, the covariates alone, and with cases, the time alone."""
+def with_baselines(entries: list[Entry], trained_on: Dataset, test: Dataset | None = None) -> list[Entry]:
+    """The entries, then the baselines: a constant, the covariates alone, the time alone and the channel."""
+    data = test or trained_on
     result = [entry for entry in entries if entry.role != "chance"]
     result.append(
         Entry(MAJORITY, (), Component.named("model", data.target.chance_model, data.target), role="chance")
@@ -27,4 +29,6 @@ def with_baselines(entries: list[Entry], data: Dataset) -> list[Entry]:
             Component.named("model", data.target.linear_model),
         )
         result.append(Entry(TIME, steps, model, inputs="time", role="covariates"))
+    if data.channel is not None and trained_on.channel is not None:
+        result.append(channel_baseline(trained_on))
     return result

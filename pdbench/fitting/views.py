@@ -9,7 +9,7 @@ import pandas as pd
 from pdbench.cohort.takes import lowest_lots
 from pdbench.data import Dataset
 
-Inputs = Literal["features", "summaries", "covariates", "time", "recordings"]
+Inputs = Literal["features", "summaries", "covariates", "time", "channel", "recordings"]
 
 
 def view(data: Dataset, inputs: Inputs, most_recordings: int | None) -> tuple[Any, np.ndarray]:

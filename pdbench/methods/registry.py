@@ -170,9 +170,9 @@ def register_extractor(name: str, *, about: str = "") -> Callable[[Registered], 
 
     Examples
     --------
-    >>> from pdbench.audio.extractor import Extractor
-    >>> @register_extractor("crest")
-    ... class Crest(Extractor):
+    >>> import pdbench
+    >>> @pdbench.register_extractor("crest")
+    ... class Crest(pdbench.Extractor):
     ...     "The peak over the root mean square."
     ...     def extract(self, take):
     ...         return {"factor": 1 / take.samples.std()}

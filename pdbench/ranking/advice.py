@@ -1,5 +1,6 @@
 """The most useful next step after a table. None of them is to try more models on the same people."""
 
+from pdbench.ranking.channel import channel_advice
 from pdbench.ranking.confounding import some
 from pdbench.ranking.findings import Findings, count, is_clear_finding
 
@@ -15,6 +16,8 @@ def next_step(findings: Findings) -> str:
         return "use fewer folds" if findings.candidates else "run a recipe that has a model"
     if any(shift.another_measurement for shift in findings.setting.shifts):
         return "measure the features with the same software and units in both cohorts"
+    if advice := channel_advice(findings):
+        return advice
     adjustment = comparison.adjustment
     if adjustment and (findings.confounded or not adjustment.answers) and not _holds_adjusted(findings):
         return f"record more people who are alike in {some(adjustment.covariates)} but have different labels"

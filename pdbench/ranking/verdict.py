@@ -6,12 +6,14 @@ from pdbench.cohort import Cohort
 from pdbench.errors import counted, listed
 from pdbench.output.sheet import metric_name
 from pdbench.ranking.advice import next_step
+from pdbench.ranking.channel import about_channel
 from pdbench.ranking.confounding import among_comparable, by_site, moved, voice_adds
 from pdbench.ranking.findings import Findings, Row, count, is_clear_finding
 from pdbench.ranking.further import against_constant, within_people
 from pdbench.ranking.setting import Setting
 from pdbench.ranking.wording import score, share, span
 from pdbench.stats import TIME, Comparison
+from pdbench.stats.roles import is_channel
 from pdbench.targets import TARGETS, Target
 
 _POOLED = "the {} is pooled over leave-one-subject-out fits, which biases it down"
@@ -85,10 +87,10 @@ def _clauses(findings: Findings) -> list[list[str]]:
         how = "as well as" if covariates["concordance"] >= voice[0]["concordance"] else "about as well as"
         suffice = f"{_covariates_alone(findings)}, with {score(findings, covariates)}, do {how} the voice"
         suffice += ": no model is shown to beat them"
-        return [adjusted, *finding, doubts + pooled, [suffice], *further]
+        return [about_channel(findings), adjusted, *finding, doubts + pooled, [suffice], *further]
     if covariates:
         doubts.append(_against_covariates(findings, covariates))
-    return [adjusted, *finding, doubts + pooled, *further]
+    return [about_channel(findings), adjusted, *finding, doubts + pooled, *further]
 
 
 def _claim(findings: Findings, row: Row, who: str) -> str:
@@ -176,6 +178,8 @@ def _against_leader(findings: Findings) -> list[str]:
 
 
 def _covariates_alone(findings: Findings) -> str:
+    if findings.covariates and is_channel(findings.covariates["entry"]):
+        return "the measures of the channel alone"
     if findings.covariates and findings.covariates["entry"] == TIME:
         return f"the times alone ({findings.setting.time})"
     names = findings.comparison.covariates

@@ -104,7 +104,7 @@ def study(
         data=data,
         test=test,
         fold_file=resolve(recipe.cv.file, "cv", "file") if recipe.cv.file else None,
-        entries=with_baselines(entries, test or data),
+        entries=with_baselines(entries, data, test),
         claims=claims,
         claimed_dataset=recipe.paper.dataset or (str(written) if "dataset" in (changes or {}) else data.name),
         primary=_primary(recipe.primary, entries, data, document),

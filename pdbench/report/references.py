@@ -42,7 +42,7 @@ _PAPERS = {
   doi = {10.3390/app11104361}
 }""",
 }
-_STATISTICS = {
+_CITED = {
     "Tsamardinos et al. 2018": """@article{tsamardinos2018,
   author = {Tsamardinos, Ioannis and Greasidou, Elissavet and Borboudakis, Giorgos},
   title = {Bootstrapping the out-of-sample predictions for efficient and accurate cross-validation},
@@ -79,6 +79,67 @@ _STATISTICS = {
   author = {Westfall, Peter H. and Young, S. Stanley},
   title = {Resampling-Based Multiple Testing}, publisher = {Wiley}, address = {New York}, year = {1993}
 }""",
+    "Jadoul et al. 2018": """@article{jadoul2018,
+  author = {Jadoul, Yannick and Thompson, Bill and de Boer, Bart},
+  title = {Introducing {Parselmouth}: A {Python} interface to {Praat}},
+  journal = {Journal of Phonetics}, volume = {71}, pages = {1--15}, year = {2018}, doi = {10.1016/j.wocn.2018.07.001}
+}""",
+    "Boersma and Weenink 2021": """@misc{boersma2021,
+  author = {Boersma, Paul and Weenink, David},
+  title = {{Praat}: doing phonetics by computer}, howpublished = {Computer program}, year = {2021}
+}""",
+    "Little et al. 2009": """@article{little2009,
+  author = {Little, Max A. and McSharry, Patrick E. and Hunter, Eric J. and Spielman, Jennifer and Ramig, Lorraine O.},
+  title = {Suitability of dysphonia measurements for telemonitoring of {Parkinson's} disease},
+  journal = {IEEE Transactions on Biomedical Engineering}, volume = {56}, number = {4}, pages = {1015--1022},
+  year = {2009}, doi = {10.1109/TBME.2008.2005954}
+}""",
+    "de Jong and Wempe 2009": """@article{dejong2009,
+  author = {de Jong, Nivja H. and Wempe, Ton},
+  title = {{Praat} script to detect syllable nuclei and measure speech rate automatically},
+  journal = {Behavior Research Methods}, volume = {41}, number = {2}, pages = {385--390}, year = {2009},
+  doi = {10.3758/BRM.41.2.385}
+}""",
+    "Rusz et al. 2011": """@article{rusz2011,
+  author = {Rusz, Jan and others},
+  title = {Quantitative acoustic measurements for characterization of speech and voice disorders in early untreated
+           {Parkinson's} disease},
+  journal = {Journal of the Acoustical Society of America}, volume = {129}, number = {1}, pages = {350--367},
+  year = {2011}, doi = {10.1121/1.3514381}
+}""",
+    "Eyben et al. 2016": """@article{eyben2016,
+  author = {Eyben, Florian and others},
+  title = {The {Geneva} Minimalistic Acoustic Parameter Set ({GeMAPS}) for Voice Research and Affective Computing},
+  journal = {IEEE Transactions on Affective Computing}, volume = {7}, number = {2}, pages = {190--202},
+  year = {2016}, doi = {10.1109/TAFFC.2015.2457417}
+}""",
+    "Eyben et al. 2010": """@inproceedings{eyben2010,
+  author = {Eyben, Florian and others},
+  title = {{openSMILE}: The {Munich} Versatile and Fast Open-Source Audio Feature Extractor},
+  booktitle = {Proceedings of ACM Multimedia}, pages = {1459--1462}, year = {2010}
+}""",
+    "Radford et al. 2023": """@inproceedings{radford2023,
+  author = {Radford, Alec and others},
+  title = {Robust Speech Recognition via Large-Scale Weak Supervision},
+  booktitle = {International Conference on Machine Learning}, year = {2023}, note = {arXiv:2212.04356}
+}""",
+    "Baevski et al. 2020": """@inproceedings{baevski2020,
+  author = {Baevski, Alexei and Zhou, Henry and Mohamed, Abdelrahman and Auli, Michael},
+  title = {wav2vec 2.0: A Framework for Self-Supervised Learning of Speech Representations},
+  booktitle = {Advances in Neural Information Processing Systems}, year = {2020}, note = {arXiv:2006.11477}
+}""",
+    "Hsu et al. 2021": """@article{hsu2021,
+  author = {Hsu, Wei-Ning and others},
+  title = {{HuBERT}: Self-Supervised Speech Representation Learning by Masked Prediction of Hidden Units},
+  journal = {IEEE/ACM Transactions on Audio, Speech, and Language Processing}, volume = {29}, year = {2021},
+  note = {arXiv:2106.07447}
+}""",
+    "Chen et al. 2022": """@article{chen2022,
+  author = {Chen, Sanyuan and others},
+  title = {{WavLM}: Large-Scale Self-Supervised Pre-Training for Full Stack Speech Processing},
+  journal = {IEEE Journal of Selected Topics in Signal Processing}, volume = {16}, year = {2022},
+  note = {arXiv:2110.13900}
+}""",
 }
 """By the words with which the methods paragraph cites each."""
 _CHECKLIST = """@article{collins2024,
@@ -98,7 +159,7 @@ def bibtex(rankings: Sequence[Ranking], audits: Sequence[AuditRecord]) -> str:
         for entry in map(ranking.entries.__getitem__, ranking.folds):
             cited |= {component.paper for component in (*entry.steps, entry.model)}
         paragraph = methods(ranking)
-        found += [item for citation, item in _STATISTICS.items() if citation in paragraph]
+        found += [item for citation, item in _CITED.items() if citation in paragraph]
         if ranking.folds:
             found.append(_CHECKLIST)
     found += [_PAPERS[paper] for paper in sorted(cited & _PAPERS.keys())]

@@ -180,7 +180,7 @@ def ranking(panel: Panel, scores: Mapping[str, np.ndarray]) -> np.ndarray:
 
 def _added(panel: Panel) -> dict[str, np.ndarray]:
     """Per combined entry: its concordance less that of the covariates alone, with the interval."""
-    combined, baselines = panel.has_role("combined"), panel.has_role("covariates")
+    combined, baselines = panel.has_role("combined"), panel.known_facts
     if not (combined.any() and baselines.any()):
         return {}
     gain = difference_columns(panel, strongest(panel, baselines))

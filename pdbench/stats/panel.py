@@ -14,7 +14,7 @@ from pdbench.stats.designs import Design, as_design
 from pdbench.stats.intervals import effective_count
 from pdbench.stats.means import per_case
 from pdbench.stats.predictions import Predictions
-from pdbench.stats.roles import Role
+from pdbench.stats.roles import Role, is_channel
 from pdbench.stats.scoring import Scoring, scoring_of
 
 
@@ -89,6 +89,11 @@ class Panel:
     @property
     def scoring(self) -> Scoring:
         return scoring_of(self.cohort)
+
+    @property
+    def known_facts(self) -> np.ndarray:
+        """Per entry: whether it is a baseline of what a combined entry also sees. The channel's is not."""
+        return self.has_role("covariates") & ~np.array([is_channel(name) for name in self.names], bool)
 
     def has_role(self, role: Role) -> np.ndarray:
         """Per entry: whether it has this role."""

@@ -11,9 +11,23 @@ A combined entry sees the voice and the covariates. It shows what the voice adds
 MAJORITY = "majority"
 COVARIATES = "covariates"
 TIME = "time_alone"
-_RESERVED: dict[str, Role] = {MAJORITY: "chance", COVARIATES: "covariates", TIME: "covariates"}
+CHANNEL = "channel"
+CHANNEL_UNDER_VOICE = "channel_under_voice"
+"""The channel of recordings without pauses. It is measured under the voice, so it could be the disease too."""
+_RESERVED: dict[str, Role] = {
+    MAJORITY: "chance",
+    COVARIATES: "covariates",
+    TIME: "covariates",
+    CHANNEL: "covariates",
+    CHANNEL_UNDER_VOICE: "covariates",
+}
 
 
 def role_of_name(name: str) -> Role:
     """The role of an entry that states none. The baselines' names are reserved for them."""
     return _RESERVED.get(name, "candidate")
+
+
+def is_channel(baseline: str) -> bool:
+    """Whether a baseline's name, which may follow that of its dataset, is one of the channel's."""
+    return baseline.rpartition(": ")[2] in (CHANNEL, CHANNEL_UNDER_VOICE)

@@ -68,7 +68,8 @@ def p_values(
     if covariates.any():
         baseline = strongest(panel, covariates)
         p_covariates = against_baseline(panel, baseline, correlation, runs)
-        if (combined := panel.has_role("combined")).any():
+        if (combined := panel.has_role("combined")).any() and panel.known_facts.any():
+            baseline = strongest(panel, panel.known_facts)
             tested = correlation[: len(combined), : len(combined)]
             p_covariates[combined] = against_baseline(panel, baseline, tested, runs, combined)[combined]
     if leader is not None:

@@ -7,7 +7,9 @@ import numpy as np
 from pdbench.audio import Extraction
 from pdbench.audio.choice import Choice
 from pdbench.audio.measurer import Measurer
-from tests.audio.voices import wav
+from tests.audio.voices import vowel, wav
+
+TASK_PATTERN = r"(?P<label>PD|HC)/(?P<subject>[^_]+)_(?P<task>\w+)"
 
 
 @dataclass
@@ -66,6 +68,26 @@ def noisy(samples, snr, seed=0):
     """With white noise, so many dB below the sound without its silences."""
     spread = samples[samples != 0].std() * 10 ** (-snr / 20)
     return samples + spread * np.random.default_rng(seed).standard_normal(len(samples))
+
+
+def write_tasks(folder, subjects, tasks=None, first=0):
+    """FOLDER/PD/s01_reading.wav and so on. Odd subjects are patients, who are slower and pause for longer.
+
+    `tasks` says what the files of each task's name hold: a vowel, reading or pataka.
+    """
+    for subject in range(first, first + subjects):
+        ill, rng = subject % 2, np.random.default_rng(subject)
+        pitch, pace = rng.uniform(110, 220), rng.uniform(5.5, 7) - 2 * ill
+        sounds = {
+            "vowel": np.pad(vowel(pitch, 0.6, snr=60, seed=subject).samples, 2000),
+            "reading": reading(pace, 0.35 + 0.3 * ill, pitch, phrases=3, seed=subject).samples,
+            "pataka": syllable_train(pace, 0.03 + 0.05 * ill, seconds=2.5, seed=subject).samples,
+        }
+        (place := folder / ("HC", "PD")[ill]).mkdir(parents=True, exist_ok=True)
+        for task, content in (tasks or {name: name for name in sounds}).items():
+            samples = noisy(sounds[content], rng.uniform(30, 40), subject)
+            (place / f"s{subject:02}_{task}.wav").write_bytes(wav(samples))
+    return folder
 
 
 def measured(samples, extractor, rate=8000, kind=None):

@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
+import pdbench
 from pdbench.audio.decoding import resampled
 from pdbench.audio.extractors.channel import OF_PAUSES
 from tests.audio.talkers import measured, noisy, reading
-from tests.audio.voices import public_sounds, vowel
+from tests.audio.voices import public_sounds, vowel, wav
 
+PATTERN = r"(?P<label>PD|HC)/(?P<subject>[^_]+)"
 HISS = np.random.default_rng(0).standard_normal(200_000)
 
 
@@ -42,3 +44,25 @@ def test_a_trimmed_vowel_has_no_pause_measures_even_if_it_fades_and_hiss_raises_
 def test_no_trimmed_real_vowel_is_taken_to_have_a_pause():
     vowels = list(public_sounds("iyer2023").values())[::3]
     assert np.isnan([channel(0.9 * sound.samples, "vowel")["noise_db"] for sound in vowels]).all()
+
+
+@pytest.mark.parametrize(("padding", "baseline"), [(3000, "channel"), (0, "channel_under_voice")])
+def test_hiss_in_one_class_is_shown_by_the_channel(padding, baseline, tmp_path):
+    for subject in range(24):
+        label, rng = ("HC", "PD")[subject % 2], np.random.default_rng(subject)
+        voice = np.pad(vowel(rng.uniform(100, 220), 0.6, snr=60, seed=subject).samples, padding)
+        (tmp_path / label).mkdir(exist_ok=True)
+        hissing = noisy(voice, (15 if label == "PD" else 30) + rng.uniform(-3, 3), subject)
+        (tmp_path / label / f"s{subject}_0.wav").write_bytes(wav(hissing))
+    board = pdbench.compare(
+        pdbench.load(tmp_path, pattern=PATTERN, positive="PD", jobs=1),
+        steps=["standard"],
+        models=["logistic"],
+        cv={"folds": 3, "repeats": 1},
+        jobs=1,
+    )
+    table = board.table.set_index("entry")
+    assert table.auc[["standard+logistic", baseline]].min() > 0.95
+    assert not table.beats_covariates["standard+logistic"]
+    assert "may be due to how" in board.verdict.partition(". ")[0]
+    assert ("could be the disease too" in board.verdict) == (padding == 0)

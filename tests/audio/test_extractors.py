@@ -10,22 +10,19 @@ import pandas as pd
 import pytest
 
 import pdbench
-from pdbench import InputError, audio
+from pdbench import Extractor, InputError, audio, register_extractor
 from pdbench.api.catalogue import listing, lookup
 from pdbench.audio import cache, choice, measurer
-from pdbench.audio.extractor import Extractor
 from pdbench.audio.extractors.praat import Praat
 from pdbench.audio.extractors.speech import Speech
 from pdbench.data.extracted import read_stamp
 from pdbench.methods import registry
-from pdbench.methods.registry import register_extractor
 from tests.audio.talkers import noisy, reading, syllable_train
 from tests.audio.voices import clipped, vowel, wav, write_cohort
 
 PATTERN = r"(?P<label>PD|HC)/(?P<subject>[^_]+)"
 OWN = """
-from pdbench.audio.extractor import Extractor
-from pdbench.methods.registry import register_extractor
+from pdbench import Extractor, register_extractor
 
 @register_extractor("own")
 class Own(Extractor):

@@ -21,6 +21,7 @@ UNDER_VOICE = (
     *(f"floor_{low}_{high}_db" for low, high in BANDS_HZ[2:]),
 )
 """These could be the disease too: a soft or breathy voice changes them as a low gain or a hiss does."""
+MEASURES = (*OF_PAUSES, *UNDER_VOICE)
 BELOW_VOICE_DB = 10
 NEVER_VOICE_DB = 40
 """A periodic sound that is this far below the voice is a hum, and not the voice's soft end."""
@@ -62,7 +63,7 @@ class Channel(Extractor):
             shape = (float(decibels(noise[band].sum())) - noise_db for band in bands)
             of_pauses, snr = [noise_db, _bandwidth(noise, hertz, 30), *shape], voice_db - noise_db
         values: list[Any] = [*of_pauses, voice_db, snr, _bandwidth(mean, hertz, 50), *floors]
-        return dict(zip((*OF_PAUSES, *UNDER_VOICE), map(float, values), strict=True))
+        return dict(zip(MEASURES, map(float, values), strict=True))
 
     def method(self) -> str:
         return "the noise floor, the bandwidth and the spectrum of the pauses"

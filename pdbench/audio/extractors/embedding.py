@@ -68,11 +68,11 @@ class Embedding(Extractor):
         return "-".join(words)
 
     def method(self) -> str:
-        family, depth = family_and_depth(weights.locate(self.model, self.revision)[0])
         name = PurePath(self.model).name if weights.is_folder(self.model) else self.model
+        papers = "".join(f"; {paper}" for family, (_, paper) in FAMILIES.items() if family in name.casefold())
         return (
-            f"the mean over time of layer {self.layer} of {depth} in the frozen encoder of {name} (revision "
-            f"{self.revision}; {FAMILIES[family][1]}){' after peak normalization' if self.normalize else ''}"
+            f"the mean over time of layer {self.layer} in the frozen encoder of {name} (revision {self.revision}"
+            f"{papers}){' after peak normalization' if self.normalize else ''}"
         )
 
 

@@ -37,6 +37,6 @@ class Praat(Extractor):
 
     def method(self) -> str:
         return (
-            "pitch, jitter, shimmer, noise and cepstral measures from Praat through Parselmouth (Jadoul et al. 2018), "
-            "with nonlinear measures after Little et al. 2009"
+            "pitch, jitter, shimmer, noise and cepstral measures from Praat (Boersma and Weenink 2021) through "
+            "Parselmouth (Jadoul et al. 2018), with nonlinear measures after Little et al. 2009"
         )

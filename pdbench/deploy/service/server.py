@@ -22,7 +22,7 @@ def serve(
     import uvicorn
     from joblib import cpu_count
 
-    from pdbench.audio.extractor import require_extra
+    from pdbench.audio.decoding import require_extra
     from pdbench.deploy.model import load_model
     from pdbench.deploy.service.app import create_app
     from pdbench.deploy.service.gate import is_loopback

@@ -8,6 +8,8 @@ from pdbench.report.provenance import folds
 from pdbench.report.sentences.wording import fitted, span, unseen, whose
 from pdbench.report.standings import feature_set_sizes, imputation, unit
 from pdbench.stats import TIME
+from pdbench.stats.roles import CHANNEL, CHANNEL_UNDER_VOICE
+from pdbench.store.records import DataRecord
 
 
 def describe_data(ranking: Ranking) -> Iterable[str]:
@@ -22,6 +24,8 @@ def describe_data(ranking: Ranking) -> Iterable[str]:
             f"The {data.name} data{subset} held {counted(len(data.rows), 'recording')} of "
             f"{whom}, with {counted(len(data.features), 'feature')}."
         )
+        if extraction := data.card.get("extraction"):
+            yield extraction
     if missing := sum(data.missing for data in ranking.datasets):
         yield f"Missing feature values ({missing:,}) were {imputation(ranking)}."
 
@@ -95,18 +99,23 @@ def models(ranking: Ranking) -> Iterable[str]:
         )
     scored = [ranking.target.constant for _ in ranking.with_role("chance")]
     for name in ranking.with_role("covariates"):
-        data = ranking.member(name).data
-        scored.append(
-            f"a model of time alone ({data.time}, less each subject's mean)"
-            if ranking.stored[name][1].name == TIME
-            else f"a model of the covariates alone ({listed(data.covariates)})"
-        )
+        scored.append(_baseline(ranking.stored[name][1].name, ranking.member(name).data))
     if scored:
         yield f"The {'baselines were' if len(scored) > 1 else 'baseline was'} {joined(scored)}."
     if left_out := sorted(ranking.entries.keys() - ranking.folds.keys()):
         yield f"Not ranked, having failed or not finished: {listed(left_out)}."
     if partial := sorted(name for name in ranking.folds if ranking.entries[name].error):
         yield f"Scored on their complete repeats only, as other fits failed: {listed(partial)}."
+
+
+def _baseline(name: str, data: DataRecord) -> str:
+    baselines = {
+        TIME: f"a model of time alone ({data.time}, less each subject's mean)",
+        CHANNEL: "a model of the recording channel (the level, bandwidth and spectrum of the pauses)",
+        CHANNEL_UNDER_VOICE: "a model of the recording channel (level, bandwidth and noise floor, which were measured "
+        "under the voice for lack of pauses and so could reflect the voice too)",
+    }
+    return baselines.get(name) or f"a model of the covariates alone ({listed(data.covariates)})"
 
 
 def user_code(ranking: Ranking) -> Iterable[str]:

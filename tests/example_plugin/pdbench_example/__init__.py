@@ -5,7 +5,7 @@ from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.naive_bayes import GaussianNB
 
-from pdbench.audio.extractor import Extractor
+from pdbench import Extractor
 from pdbench.methods.traits import Traits
 
 
