@@ -20,7 +20,7 @@ def measure(
     Parameters
     ----------
     recording : str, path or bytes
-        A WAV, FLAC, MP3, m4a, Ogg or WebM file, or the content of such a file.
+        A WAV, FLAC, MP3, m4a, AAC, Ogg or WebM file, or the content of such a file.
     extraction : mapping
         The extractors with their settings: a dataset's `extraction`, or `Extraction(sample_rate).plain()`.
     max_seconds : float, optional
@@ -68,7 +68,7 @@ def plots(
     Parameters
     ----------
     recording : str, path or bytes
-        A WAV, FLAC, MP3, m4a, Ogg or WebM file, or the content of such a file.
+        A WAV, FLAC, MP3, m4a, AAC, Ogg or WebM file, or the content of such a file.
     extraction : mapping
         The extractors with their settings: a dataset's `extraction`, or `Extraction(sample_rate).plain()`.
     max_seconds : float, optional

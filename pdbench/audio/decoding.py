@@ -15,10 +15,23 @@ from pdbench.audio import limits
 from pdbench.errors import InputError
 
 Recording = str | os.PathLike[str] | bytes
-ENDINGS = (".wav", ".wave", ".flac", ".mp3", ".m4a", ".mp4", ".ogg", ".oga", ".opus", ".webm", ".weba")
+ENDINGS = (
+    ".wav",
+    ".wave",
+    ".flac",
+    ".mp3",
+    ".m4a",
+    ".mp4",
+    ".aac",
+    ".ogg",
+    ".oga",
+    ".opus",
+    ".webm",
+    ".weba",
+)
 # The format is found from the content. Other demuxers read playlists, which name more files or URLs to open.
-_OPTIONS = {"format_whitelist": "wav,flac,mp3,mov,ogg,matroska", "protocol_whitelist": "none"}
-_FORMATS = "WAV, FLAC, MP3, m4a, Ogg or WebM"
+_OPTIONS = {"format_whitelist": "wav,flac,mp3,mov,aac,ogg,matroska", "protocol_whitelist": "none"}
+_FORMATS = "WAV, FLAC, MP3, m4a, AAC, Ogg or WebM"
 _CUT_SHORT = "broken: it ends before the length that its header states. Copy or export it again."
 _STREAMED = 0x7F000000  # a program that cannot know a WAV's size in advance states one above this
 

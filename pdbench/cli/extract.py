@@ -13,7 +13,7 @@ from pdbench.runtime.messages import say
 
 def extract(
     folder: Annotated[
-        Path, Argument(metavar="FOLDER", help="WAV, FLAC, MP3, m4a, Ogg or WebM, at any depth.")
+        Path, Argument(metavar="FOLDER", help="WAV, FLAC, MP3, m4a, AAC, Ogg or WebM, at any depth.")
     ],
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The CSV file to write.")],
     features: Annotated[

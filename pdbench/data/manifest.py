@@ -16,7 +16,7 @@ from pdbench.data.source import Source
 from pdbench.data.table import Table
 from pdbench.errors import InputError, counted, listed
 
-_OTHER_AUDIO = (".aac", ".aif", ".aiff", ".amr", ".caf", ".wma", ".3gp")
+_OTHER_AUDIO = (".aif", ".aiff", ".amr", ".caf", ".wma", ".3gp")
 _FILE_COLUMN = re.compile(r"(audio[ _]?)?(file|path|file[ _]?(name|path))")
 
 

@@ -45,6 +45,7 @@ def test_an_extensible_wav_gives_the_mean_of_its_channels(layout, channels):
     [
         ("mp3", "libmp3lame", "mp3"),
         ("ipod", "aac", "aac"),
+        ("adts", "aac", "aac"),
         ("ogg", "vorbis", "vorbis"),
         ("ogg", "libopus", "opus"),
         ("webm", "libopus", "opus"),
