@@ -11,6 +11,7 @@ from pdbench.data.assembly import match_features
 from pdbench.data.cases import case_names, read_cases
 from pdbench.data.cells import Notation, looks_numeric, text, texts
 from pdbench.data.loading import request
+from pdbench.data.renaming import with_new_names
 from pdbench.data.roles import Part
 from pdbench.data.source import ColumnPattern, column_of
 from pdbench.data.subjects import read_subjects
@@ -44,7 +45,7 @@ def opened(given: Any, card: ModelCard, settings: Mapping[str, Any]) -> tuple[Ta
             return table, source
         if not table.match(SUBJECT):
             break
-    return table, Source(subject="none", case=source.case)
+    return table, source.model_copy(update={"subject": "none"})
 
 
 def refuse_where(settings: Mapping[str, Any]) -> None:
@@ -57,6 +58,7 @@ def refuse_where(settings: Mapping[str, Any]) -> None:
 
 def from_table(table: Table, source: Source, card: ModelCard) -> ModelInput:
     """The card's features by name, and the subjects and cases. Other columns are passed over."""
+    table = with_new_names(table, source)
     if source.subject is None:
         known = (
             Source.checked({"subject": subject, "case": source.case}) for subject in _likely_subjects(card)

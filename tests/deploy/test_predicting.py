@@ -190,3 +190,12 @@ def test_a_path_that_does_not_exist(forest, name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(InputError, match=f"^{name}: there is no such file or folder"):
         pdbench.load_model(forest).predict(name)
+
+
+@pytest.mark.parametrize("subjects", [{}, {"subject": ["a", "a", "b"]}])
+def test_rename_matches_a_tables_names_to_the_models(subjects, model):
+    first = model.card.names[0]
+    table = pd.DataFrame(np.arange(3.0)[:, None] + np.zeros(len(model.card.names)), columns=model.card.names)
+    table = table.assign(**subjects)
+    renamed = model.predict(table.rename(columns={first: "theirs"}), rename={"theirs": first})
+    pd.testing.assert_frame_equal(renamed.table, model.predict(table).table)
