@@ -28,7 +28,7 @@ class ContinuousScoring(Scoring):
     loss = "rmse"
     # The training mean falls when high scores are left out, so over several folds it would rank them backwards.
     undefined_for_constants = ("spearman",)
-    few_partners = 5.0
+    few_partners = 8.0
 
     def label_fault(self, label: np.ndarray) -> str | None:
         return None if label.dtype.kind != "O" and np.isfinite(label).all() else "a finite number"

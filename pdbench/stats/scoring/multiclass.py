@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _RANGES = {"mcc": (-1, 1), "kappa": (-1, 1), "brier": (0, 2)}
 """Of the metrics that do not run from 0 to 1."""
+_MARGIN = 1.25
+"""On the variance that leaving out subjects shows, which is low where a class is seldom called. Set by simulation."""
 SUM_TOLERANCE = 0.02
 """How far from 1 a row's probabilities may sum, as they do when they are rounded."""
 
@@ -86,7 +88,9 @@ class MulticlassScoring(ClassScoring):
         for name, middle in value.items():
             least, most = _RANGES.get(name, (0, 1))
             n = float(subjects if name in ("accuracy", "brier") else balanced)
-            variance = n * np.array([variances[name] for variances in by_entry]) / (most - least) ** 2
+            variance = (
+                _MARGIN * n * np.array([variances[name] for variances in by_entry]) / (most - least) ** 2
+            )
             share = np.clip((middle - least) / (most - least), 0, 1)
             low, high = share_interval(
                 share, np.nan_to_num(variance, nan=0.25), n, c if name.endswith("accuracy") else c_loss
