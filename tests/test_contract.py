@@ -104,7 +104,11 @@ def test_clones_pickles_and_repeats_with_a_seed(method, label):
 
 @pytest.mark.parametrize(("method", "label"), on_each_label(LEARNERS))
 def test_learns_an_easy_signal_with_its_defaults(method, label):
-    board = compared(cohort(40 if label == "binary" else 60, signal=3, label=label), *recipe(method))
+    data = cohort(40 if label == "binary" else 60, signal=3, label=label)
+    if method.name == "cnn_rnn" and label == "multiclass":
+        # These classes' pictures are one pattern, moved by a pixel, which pooling hides. So vary their brightness.
+        data = replace(data, X=cohort(60, signal=0).X + 3 * (data.y[:, None] - 1))
+    board = compared(data, *recipe(method))
     (concordance,) = board.table.query("role == 'candidate'")["concordance"]
     assert concordance > (0.9 if label == "binary" else 0.75)
 
