@@ -25,10 +25,10 @@ HARMLESS = {PACKAGE / "imports.py"}
 
 def files_run(recipe):
     """The files whose functions are called from drawing the folds to predicting, seen by a profiler."""
-    data = cohort(16, features=6)
+    data = cohort(32, features=6)
     data.X[0, 0] = np.nan
     data = replace(
-        data.take(np.arange(len(data.y)) % 7 > 0), covariates=pd.DataFrame({"age": np.arange(41.0) % 5})
+        data.take(np.arange(len(data.y)) % 7 > 0), covariates=pd.DataFrame({"age": np.arange(82.0) % 5})
     )
     ready, called = (
         study({"dataset": with_recordings(data), "cv": {"folds": 2, "repeats": 1}} | recipe),
