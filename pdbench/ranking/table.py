@@ -13,7 +13,7 @@ from pdbench import stats
 from pdbench.ranking.members import Member, shown_entries
 from pdbench.ranking.setting import Setting
 from pdbench.ranking.titles import HASH_LENGTH
-from pdbench.ranking.verdict import verdict
+from pdbench.ranking.verdict import verdict_sentences
 from pdbench.runtime.entry_names import matching
 from pdbench.stats.comparison import MARKS
 from pdbench.stats.designs import as_design
@@ -204,12 +204,19 @@ class Ranking:
 
     @property
     def verdict(self) -> str:
+        return " ".join(self.verdict_sentences)
+
+    @cached_property
+    def verdict_sentences(self) -> list[str]:
         if not self.voice and any(self.entries[name].role == "candidate" for name in self.failed):
-            return "Every model failed, so there is nothing to rank. Next, remove the cause of the failure."
+            return [
+                "Every model failed, so there is nothing to rank.",
+                "Next, remove the cause of the failure.",
+            ]
         sites = self.site_scores(self.featured)
         read = {feature for name in self.voice for feature in self.features(name)}
         setting = Setting(self.imported, self.record.data.time, sites, self.shifts, len(read))
-        return verdict(self.comparison, self.target, setting)
+        return verdict_sentences(self.comparison, self.target, setting)
 
     @property
     def featured(self) -> list[str]:

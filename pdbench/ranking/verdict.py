@@ -26,8 +26,13 @@ _OBJECTIONS = {
 
 def verdict(comparison: Comparison, target: Target | None = None, setting: Setting | None = None) -> str:
     """Describe a ranked table. `target` names the classes."""
+    return " ".join(verdict_sentences(comparison, target, setting))
+
+
+def verdict_sentences(comparison: Comparison, target: Target | None, setting: Setting | None) -> list[str]:
+    """The main finding first, and the next step last."""
     if comparison.table.empty:
-        return "No model has finished. There is nothing to rank."
+        return ["No model has finished.", "There is nothing to rank."]
     findings = Findings(comparison, target or _unnamed(comparison.cohort), setting or Setting())
     groups = [*_clauses(findings), by_site(findings), moved(findings)]
     if imported := findings.setting.imported:
@@ -39,7 +44,7 @@ def verdict(comparison: Comparison, target: Target | None = None, setting: Setti
         )
     # No clause begins with a name, so capitals are safe.
     sentences = ["; ".join(group) for group in (*groups, [f"next, {next_step(findings)}"]) if group]
-    return " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences)
+    return [f"{text[0].upper()}{text[1:]}." for text in sentences]
 
 
 def _unnamed(cohort: Cohort) -> Target:
