@@ -9,14 +9,12 @@ import numpy as np
 import pandas as pd
 
 from pdbench.errors import InputError, unknown
-from pdbench.output.escaping import for_csv, for_latex, for_markdown
-from pdbench.output.sheet import Column, Sheet, frame_columns
+from pdbench.output.escaping import for_csv, for_markdown
+from pdbench.output.latex import latex_blocks
+from pdbench.output.sheet import Sheet, frame_columns
 from pdbench.runtime.messages import NOTICE
 
 FORMATS = ("csv", "json", "markdown", "latex")
-
-_ROWS_ON_A_PAGE = 35
-_CHARACTERS_IN_A_LINE = 105
 
 
 def format_frame(frame: pd.DataFrame, kind: str) -> str:
@@ -36,7 +34,7 @@ def format_results(frame: pd.DataFrame, sheets: Callable[[], Sequence[Sheet]], k
 
 
 def format_sheets(sheets: Sequence[Sheet], kind: str) -> str:
-    writers = {"markdown": _markdown, "latex": _latex}
+    writers = {"markdown": _markdown, "latex": latex_blocks}
     if kind not in writers:
         raise InputError(unknown("format", kind, FORMATS))
     return "\n\n".join(block for sheet in sheets for block in writers[kind](sheet) if block) + "\n"
@@ -82,55 +80,4 @@ def _markdown(sheet: Sheet) -> list[str]:
         for_markdown(" ".join(sheet.legend)),
         "\n".join(f"- {for_markdown(note)}" for note in sheet.notes),
         for_markdown(sheet.verdict),
-    ]
-
-
-def _latex(sheet: Sheet) -> list[str]:
-    """Tables in plain LaTeX, which need no package."""
-    tables = [table for columns in _across_a_page(sheet.columns) for table in _tabulars(columns)]
-    return [
-        rf"\bigskip\noindent\textbf{{{for_latex(sheet.title)}}}" if sheet.title else "",
-        for_latex(sheet.subtitle),
-        *tables,
-        *map(for_latex, [" ".join(sheet.legend), *sheet.notes, sheet.verdict]),
-    ]
-
-
-def _across_a_page(columns: Sequence[Column]) -> list[list[Column]]:
-    """Cut a wide table into parts that each begin with the names."""
-
-    def width(chosen: Sequence[Column]) -> int:
-        return sum(max(map(len, [*column.heading_lines, *column.cells])) + 3 for column in chosen)
-
-    parts = [list(columns[:2])] if columns else []
-    for column in columns[2:]:
-        if width([*parts[-1], column]) > _CHARACTERS_IN_A_LINE:
-            parts.append([columns[0]])
-        parts[-1].append(column)
-    return parts
-
-
-def _tabulars(columns: list[Column]) -> list[str]:
-    """The table in parts that fit down a page."""
-
-    def line(cells: Sequence[str]) -> str:
-        return " & ".join(cells) + r" \\"
-
-    headings = [column.heading_lines for column in columns]
-    stacked = [r"\shortstack{" + r"\\".join(map(for_latex, lines)) + "}" for lines in headings]
-    align = "".join("r" if column.numeric else "l" for column in columns)
-    rows = [line([for_latex(cell) for cell in row]) for row in Sheet(columns=columns).rows]
-    top = [rf"\begin{{tabular}}{{{align}}}", r"\hline", line(stacked), r"\hline"]
-    return [
-        "\n".join(
-            [
-                r"\begin{flushleft}\footnotesize",
-                *top,
-                *rows[start:][:_ROWS_ON_A_PAGE],
-                r"\hline",
-                r"\end{tabular}",
-                r"\end{flushleft}",
-            ]
-        )
-        for start in range(0, max(len(rows), 1), _ROWS_ON_A_PAGE)
     ]

@@ -1,6 +1,7 @@
 """A table in words, ready for any medium: the terminal, Markdown, LaTeX and HTML all draw the same sheet."""
 
 import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,6 +31,14 @@ class Column:
     """The heading for a narrow terminal, in lines."""
     optional: bool = False
     """Whether a terminal may leave it out, to keep each name on the line of its figures."""
+    values: Sequence[float] = ()
+    """The figures before rounding, by which a page sorts. Without them, it sorts by the cells."""
+    lowest_first: bool = False
+    """Whether the lowest figure is the best."""
+    marked: bool = False
+    """Whether a page shades it."""
+    pinned: bool = False
+    """Whether a page keeps this last column in view while the others scroll."""
 
     @property
     def heading_lines(self) -> list[str]:
@@ -52,6 +61,18 @@ class Sheet:
     @property
     def rows(self) -> list[tuple[str, ...]]:
         return list(zip(*(column.cells for column in self.columns), strict=True))
+
+
+def column_parts(
+    columns: Sequence[Column], width: Callable[[Column], float], room: float
+) -> list[list[Column]]:
+    """Cut a table that is wider than `room` into parts that each begin with the names."""
+    parts = [list(columns[:2])] if columns else []
+    for column in columns[2:]:
+        if sum(map(width, [*parts[-1], column])) > room:
+            parts.append([columns[0]])
+        parts[-1].append(column)
+    return parts
 
 
 def frame_columns(frame: pd.DataFrame) -> list[Column]:
