@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import pandas as pd
 
 from pdbench import stats
-from pdbench.output.sheet import Column, Sheet, number
+from pdbench.output.sheet import Column, Sheet
 from pdbench.ranking.members import Member
 from pdbench.ranking.table import Ranking
+from pdbench.report.columns import figure_column
 from pdbench.store.people import shared_people
 from pdbench.store.records import DataRecord
 
@@ -36,9 +37,9 @@ def across(rankings: Sequence[Ranking]) -> tuple[pd.DataFrame, Sheet] | None:
     mean = "Mean" if not measure.startswith("mean") else "Overall"
     columns = [
         Column("Entry", list(table["entry"]), numeric=False),
-        Column("Mean rank", [number(rank, ".1f") for rank in table["mean_rank"]], short="Mean\nrank"),
-        Column(f"{mean} {measure}", list(map(number, table["mean_auc"])), short=f"{mean}\n{measure}"),
-        *(Column(name, list(map(number, table[f"auc_{name}"]))) for name in names),
+        figure_column("Mean rank", table["mean_rank"], ".1f", "Mean\nrank", lowest_first=True),
+        figure_column(f"{mean} {measure}", table["mean_auc"], short=f"{mean}\n{measure}"),
+        *(figure_column(name, table[f"auc_{name}"]) for name in names),
     ]
 
     def why(ranking: Ranking) -> str:

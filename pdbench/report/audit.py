@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from pdbench.errors import counted, listed
-from pdbench.output.sheet import MISSING, Column, Sheet, capital, metric_name, number
+from pdbench.output.sheet import MISSING, Column, Sheet, capital, metric_name
+from pdbench.ranking.table import lower_is_better
 from pdbench.report import leakage
 from pdbench.report.claims import (
     BEST_SPLIT,
@@ -20,9 +21,10 @@ from pdbench.report.claims import (
     claims_table,
     decimals,
     headline_claims,
+    paper_protocols,
     shown_protocols,
 )
-from pdbench.report.columns import failures, fixed
+from pdbench.report.columns import failures, figure_column, fixed
 from pdbench.report.sheet_result import SheetResult
 from pdbench.runtime.messages import NOTICE
 from pdbench.store.records import AuditRecord
@@ -99,8 +101,8 @@ class Audit(SheetResult):
             Column("Protocol", [PROTOCOLS[name] for name in claims["protocol"]], numeric=False),
             Column("Metric", list(map(metric_name, claims["metric"])), numeric=False),
             Column("Claimed", list(map(as_claimed, claims["claimed"]))),
-            Column("Rerun", [number(value, ".3f") for value in claims["rerun"]]),
-            Column("Best split", [number(value, ".3f") for value in claims["best_split"]]),
+            figure_column("Rerun", claims["rerun"], ".3f"),
+            figure_column("Best split", claims["best_split"], ".3f"),
             Column("Reached", list(claims["reached"].fillna(MISSING)), numeric=False),
             Column("Source", list(claims["source"]), numeric=False),
         ]
@@ -119,6 +121,11 @@ class Audit(SheetResult):
         )
         errors = failures((score.entry, score.error) for score in record.scores if score.error)
         legend = [f"Claimed: {record.paper}."] if record.paper and record.claims else []
+        if len(used := paper_protocols(record)) > 1:
+            each = "; ".join(
+                f"{PROTOCOLS[name]} for {listed(entries, most=4)}" for name, entries in used.items()
+            )
+            legend.append(f"The paper's protocol is {each}.")
         legend += [_LEGEND[protocol] for protocol in shown_protocols(record)]
         legend += [f"No voice: the model sees only {listed(names)}." for names in record.no_voice.values()]
         notes = [*errors, *self._shortfalls()]
@@ -137,7 +144,7 @@ class Audit(SheetResult):
         columns = [Column("Entry", list(mean.index), numeric=False)]
         if claims:
             cells = [claim_text(claims[entry], metric) if entry in claims else "" for entry in mean.index]
-            columns.append(Column("Claimed", cells))
+            columns.append(Column("Claimed", cells, lowest_first=lower_is_better(metric)))
         digits = audit_decimals(self.table, metric)
         for protocol in shown_protocols(self.record):
             name = PROTOCOLS[protocol]
@@ -147,8 +154,20 @@ class Audit(SheetResult):
                 else fixed(value, digits) + ("" if pd.isna(spread) else f" ± {fixed(spread, digits)}")
                 for value, spread, cause in zip(mean[protocol], sd[protocol], error[protocol], strict=True)
             ]
-            heading = capital(name) if protocol == "subjects" else f"{capital(name)} (leaky)"
-            columns.append(Column(heading, cells, short=heading.replace(" ", "\n")))
+            is_papers = protocol in paper_protocols(self.record)
+            heading = name if protocol == "subjects" else f"{name} (leaky)"
+            heading = capital(f"paper's protocol: {heading}" if is_papers else heading)
+            columns.append(
+                Column(
+                    heading,
+                    cells,
+                    short=heading.replace(" ", "\n"),
+                    values=list(mean[protocol]),
+                    lowest_first=lower_is_better(metric),
+                    marked=is_papers,
+                    pinned=protocol == "subjects",
+                )
+            )
         return columns
 
     def _shortfalls(self) -> list[str]:

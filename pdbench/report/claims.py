@@ -7,7 +7,7 @@ import pandas as pd
 
 from pdbench.output.sheet import metric_name
 from pdbench.ranking.table import lower_is_better
-from pdbench.report.columns import metric_decimals
+from pdbench.report.columns import grouped, metric_decimals
 from pdbench.store.records import AuditClaim, AuditRecord
 from pdbench.targets import TARGETS
 
@@ -38,6 +38,15 @@ def shown_protocols(record: AuditRecord) -> list[str]:
         if protocol == "resampled_first"
     )
     return list(PROTOCOLS)[1 if resamples else 2 :]
+
+
+def paper_protocols(record: AuditRecord) -> dict[str, list[str]]:
+    """For each shown protocol that the paper used, the entries whose headline claim is under it."""
+    shown = shown_protocols(record)
+    return grouped(
+        (entry, claim.protocol if claim.protocol in shown else "rows")
+        for entry, claim in headline_claims(record).items()
+    )
 
 
 def audit_decimals(table: pd.DataFrame, metric: str) -> int:

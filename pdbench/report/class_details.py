@@ -1,5 +1,6 @@
 """The tables that only classes have: each class, each pair, the wrong calls, the covariates and calibration."""
 
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -8,13 +9,20 @@ from pdbench import stats
 from pdbench.errors import counted
 from pdbench.output.sheet import Column, Sheet, number
 from pdbench.ranking.table import FEATURED, Ranking
-from pdbench.report.columns import Detail, covariate_column, names_column, p_column, with_interval
+from pdbench.report.columns import (
+    Detail,
+    covariate_column,
+    figure_column,
+    names_column,
+    p_column,
+    with_interval,
+)
 from pdbench.report.long_tables import case_columns, with_case_ids
 from pdbench.report.standings import unit
 from pdbench.stats.confounds import class_columns
 from pdbench.stats.per_class import CLASS_METRICS, class_pair_aucs, class_scores
 
-_HARD_SUBJECTS = 8
+_HARD_SUBJECTS = 100
 _MOST_SUBJECTS = 200
 
 
@@ -47,7 +55,10 @@ def class_pairs(ranking: Ranking) -> Detail:
     pairs = table[table["entry"] == names[0]]
     columns = [
         names_column("Classes", pairs["first"] + " and " + pairs["second"]),
-        *(Column(name, with_interval(table[table["entry"] == name], "auc").cells) for name in names),
+        *(
+            replace(with_interval(table[table["entry"] == name], "auc"), heading=name, short="")
+            for name in names
+        ),
     ]
     legend = [
         "The mean over the pairs is the leaderboard's. The intervals do not allow for the number of pairs."
@@ -62,19 +73,23 @@ def mistakes(ranking: Ranking) -> Detail:
     nouns, who = [ranking.target.nouns[label] for label in table["label"]], unit(ranking)
     table = with_case_ids(table, ranking)
     always = int(table["always_wrong"].sum())
-    wrong = table[table["entries_wrong"] > 0]
+    wrong = table[table["wrong_share"] > 0]
     shown = wrong[: min(max(always, _HARD_SUBJECTS), _MOST_SUBJECTS)]
     whose = "" if len(ranking.target.output_columns) == 1 else " of that class"
     columns = [
         *case_columns(shown),
         names_column("Class", nouns[: len(shown)]),
+        figure_column("Wrong calls", shown["wrong_share"], ".0%"),
         Column("Entries wrong", [f"{count} of {len(ranking.voice)}" for count in shown["entries_wrong"]]),
-        Column(f"Mean probability{whose}", list(map(number, shown["probability"]))),
+        figure_column(f"Mean probability{whose}", shown["probability"]),
     ]
     subtitle = f"Called wrongly by every entry: {counted(always, who)}."
-    legend = ["An entry counts as wrong if it is so in most of its repeats. Baselines are left out."]
+    legend = [
+        "Wrong calls are over all repeats and entries. An entry counts as wrong if it is so in most of its repeats. "
+        "Baselines are left out."
+    ]
     if len(shown) < len(wrong):
-        legend.append(f"These are the first {len(shown)} of {len(wrong):,} {who}s that an entry gets wrong.")
+        legend.append(f"These are the first {len(shown)} of {len(wrong):,} {who}s with a wrong call.")
     title = f"{who.capitalize()}s that the models get wrong"
     return table, Sheet(title, subtitle, columns if len(shown) else [], legend)
 
@@ -116,7 +131,9 @@ def calibration(ranking: Ranking, most: int | None = None) -> Detail:
     headings = {"observed_expected": "Observed to expected", "slope": "Slope", "ece": "Mean error"}
     table = pd.DataFrame(rows, columns=["entry", *headings])
     shown = table[:FEATURED]
-    columns = [Column(heading, list(map(number, shown[name]))) for name, heading in headings.items()]
+    columns = [
+        figure_column(heading, shown[name], lowest_first=name == "ece") for name, heading in headings.items()
+    ]
     legend = [
         "Ideally the ratio and the slope are 1; a lower slope means that the probabilities are too extreme.",
         "There is no slope if a probability is 0 or 1, or if the classes do not overlap.",

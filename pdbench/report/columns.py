@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 
 from pdbench.output.sheet import MISSING, Column, Sheet, brief, capital, metric_name, number
 from pdbench.ranking.findings import is_clear_finding
+from pdbench.ranking.table import lower_is_better
 from pdbench.targets import Target
 
 Detail = tuple[pd.DataFrame, Sheet]
@@ -55,6 +57,19 @@ def fixed(value: Any, decimals: int = 2) -> str:
     return number(value, ".2g" if pd.notna(value) and abs(value) >= _HUGE else f"z,.{decimals}f")
 
 
+def figure_column(
+    heading: str,
+    values: Iterable[Any],
+    shown: str | Callable[[Any], str] = fixed,
+    short: str = "",
+    lowest_first: bool = False,
+) -> Column:
+    """Figures as text, by a format or a function. The column keeps them unrounded too."""
+    figures = list(values)
+    cells = [number(value, shown) if isinstance(shown, str) else shown(value) for value in figures]
+    return Column(heading, cells, short=short, values=figures, lowest_first=lowest_first)
+
+
 def score_column(table: pd.DataFrame, metric: str, target: Target | None = None) -> Column:
     values = table[metric]
     decimals = (
@@ -66,7 +81,7 @@ def score_column(table: pd.DataFrame, metric: str, target: Target | None = None)
     )
     heading = capital(score_name(metric, target))
     short = _SHORT.get(metric, heading.replace(" ", "\n", 1))
-    return Column(heading, [fixed(value, decimals) for value in values], short=short)
+    return figure_column(heading, values, partial(fixed, decimals=decimals), short, lower_is_better(metric))
 
 
 def intervals(table: pd.DataFrame, metric: str) -> list[str]:
@@ -81,7 +96,11 @@ def intervals(table: pd.DataFrame, metric: str) -> list[str]:
 
 
 def interval_column(table: pd.DataFrame, metric: str) -> Column:
-    return Column("95% interval", intervals(table, metric), short="95%\ninterval")
+    """It sorts by the worse end."""
+    lowest_first = lower_is_better(metric)
+    worse = list(table[f"{metric}_high" if lowest_first else f"{metric}_low"])
+    cells = intervals(table, metric)
+    return Column("95% interval", cells, short="95%\ninterval", values=worse, lowest_first=lowest_first)
 
 
 def with_interval(table: pd.DataFrame, metric: str, target: Target | None = None) -> Column:
@@ -121,7 +140,9 @@ def chance_column(table: pd.DataFrame, adjusted: bool = False) -> Column:
 
 
 def p_column(heading: str, values: Iterable[float], short: str = "") -> Column:
-    return Column(heading, ["<0.001" if p < 0.001 else number(p, ".3f") for p in values], short=short)
+    return figure_column(
+        heading, values, lambda p: "<0.001" if p < 0.001 else number(p, ".3f"), short, lowest_first=True
+    )
 
 
 def failures(causes: Iterable[tuple[str, str]]) -> list[str]:

@@ -3,13 +3,13 @@
 import pandas as pd
 
 from pdbench.errors import listed
-from pdbench.output.sheet import Column, Sheet, capital
+from pdbench.output.sheet import Sheet, capital
 from pdbench.ranking.table import Ranking
 from pdbench.report.columns import (
     Detail,
     chance_column,
     covariate_column,
-    fixed,
+    figure_column,
     interval_column,
     names_column,
 )
@@ -27,10 +27,10 @@ def comparable(ranking: Ranking) -> Detail:
     name = ranking.target.concordance_name
     columns = [
         names_column("Entry", table["entry"]),
-        Column(f"Adjusted {name}", list(map(fixed, table[_ADJUSTED])), short=f"Adjusted\n{name}"),
+        figure_column(f"Adjusted {name}", table[_ADJUSTED], short=f"Adjusted\n{name}"),
         interval_column(table, _ADJUSTED),
         chance_column(table, adjusted=True),
-        Column(f"Plain {name}", list(map(fixed, table["concordance"])), short=f"Plain\n{name}"),
+        figure_column(f"Plain {name}", table["concordance"], short=f"Plain\n{name}"),
     ]
     subtitle = (
         f"Alike in {listed(adjustment.covariates)}; worth {adjustment.subjects:,.0f} of the "
@@ -56,7 +56,7 @@ def balance(ranking: Ranking) -> Detail:
     table = adjustment.balance.assign(level=lambda rows: rows["level"].mask(rows["level"] == ""))
     columns = [
         covariate_column(table),
-        *(Column(capital(when), list(map(fixed, table[when]))) for when in ("before", "after")),
+        *(figure_column(capital(when), table[when]) for when in ("before", "after")),
     ]
     legend = [
         f"{ranking.target.imbalance} A cohort cannot answer if any stays beyond ±{LARGEST_IMBALANCE}.",

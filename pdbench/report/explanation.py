@@ -8,7 +8,7 @@ from pdbench.errors import counted, joined, listed
 from pdbench.output.sheet import MISSING, Column, Sheet, number
 from pdbench.ranking.importance import importance_table, leading_rows, row_names
 from pdbench.report.analysis import ModelAnalysis
-from pdbench.report.columns import failures
+from pdbench.report.columns import failures, figure_column
 from pdbench.store.analyses import ImportanceRecord
 
 SHOWN_ROWS = 20
@@ -94,12 +94,17 @@ class Explanation(ModelAnalysis[ImportanceRecord]):
         ends = zip(shown["low"], shown["high"], strict=True)
         columns = [
             Column("Feature", row_names(shown), numeric=False),
-            Column(
+            figure_column(
                 f"Fall in {self._measure}",
-                [f"{value:z.3f}" for value in shown["importance"]],
+                shown["importance"],
+                "z.3f",
                 short=f"Fall\nin {self._measure}",
             ),
-            Column("95% interval", [f"{low:z.3f} to {high:z.3f}" for low, high in ends]),
+            Column(
+                "95% interval",
+                [f"{low:z.3f} to {high:z.3f}" for low, high in ends],
+                values=list(shown["low"]),
+            ),
             Column("Finding", ["yes" if found else "no" for found in shown["finding"]], numeric=False),
             Column("Higher leans to", list(shown["direction"].fillna(MISSING)), False, "Higher\nleans to"),
             Column(

@@ -33,6 +33,10 @@ def by_prominence(table: pd.DataFrame, record: AuditRecord) -> list[str]:
 
 
 def verdict(record: AuditRecord, table: pd.DataFrame) -> str:
+    return " ".join(verdict_sentences(record, table))
+
+
+def verdict_sentences(record: AuditRecord, table: pd.DataFrame) -> list[str]:
     """Follow one entry from its claim to unseen subjects: how much is leakage, and whether it needs a voice."""
     sentences = []
     if record.claims and not record.same_data:
@@ -42,11 +46,11 @@ def verdict(record: AuditRecord, table: pd.DataFrame) -> str:
         )
     if not (entries := by_prominence(table, record)):
         why = "No entry but the baselines was scored on both rows and unseen subjects"
-        return " ".join([*sentences, f"{why}, so leakage cannot be measured."])
+        return [*sentences, f"{why}, so leakage cannot be measured."]
     sentences += [_journey(record, table, entries[0]), _resampling(table, entries[0])]
     sentences.append(_leakage(table, record.metric, entries))
     sentences += [_without_voice(record, table, name, entries[0]) for name in record.no_voice]
-    return " ".join(filter(None, sentences))
+    return list(filter(None, sentences))
 
 
 def _sign(metric: str) -> int:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pdbench.errors import listed
 from pdbench.output.sheet import Sheet
 from pdbench.ranking.table import Ranking, lower_is_better
-from pdbench.report import details, plots, provenance
+from pdbench.report import details, leakage, plots, provenance
 from pdbench.report.across import across
 from pdbench.report.audit import Audit
 from pdbench.report.comparable import comparable_sheets
@@ -23,6 +23,8 @@ from pdbench.version import __version__
 @dataclass(frozen=True)
 class _Section:
     sheet: Sheet
+    verdict: Sequence[str]
+    """Its sentences."""
     bars: Sequence[Mapping[str, object]] | None = None
     """Per row of a leaderboard: where its interval is drawn."""
     beside: list[Sheet] = field(default_factory=list)
@@ -38,7 +40,11 @@ class _Section:
 def page(rankings: Sequence[Ranking], audits: Sequence[Audit]) -> str:
     """Each table's verdict, figures and provenance; then the summary across datasets, and the audits."""
     summary = across(rankings)
-    sections = [*map(_ranking, rankings), *([_Section(summary[1])] if summary else []), *map(_audit, audits)]
+    sections = [
+        *map(_ranking, rankings),
+        *([_Section(summary[1], [summary[1].verdict])] if summary else []),
+        *map(_audit, audits),
+    ]
     datasets = [data.name for ranking in rankings for data in ranking.datasets]
     datasets += [audit.record.dataset for audit in audits]
     script = asset("report.js")
@@ -66,6 +72,7 @@ def _ranking(ranking: Ranking) -> _Section:
     ]
     return _Section(
         standings(ranking, (ranking.target.scoring.loss, "fit_seconds")),
+        ranking.verdict_sentences,
         [] if lower_is_better(metric) else bars,  # an error does not run from 0 to 1
         [*comparable_sheets(ranking), *within_sheets(ranking)],
         [_picture(plots.KINDS[kind], figure) for kind, figure in plots.figures(ranking)],
@@ -82,7 +89,10 @@ def _ranking(ranking: Ranking) -> _Section:
 def _audit(audit: Audit) -> _Section:
     picture = _picture(plots.KINDS[plots.AUDIT], plots.audit_figure(audit.table, audit.record))
     return _Section(
-        audit.sheet(), pictures=[picture], appendix=[audit.claims_sheet()] if len(audit.claims) else []
+        audit.sheet(),
+        leakage.verdict_sentences(audit.record, audit.table),
+        pictures=[picture],
+        appendix=[audit.claims_sheet()] if len(audit.claims) else [],
     )
 
 

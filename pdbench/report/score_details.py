@@ -1,5 +1,7 @@
 """The tables that only a score has: the size of the errors, the largest ones, and the covariates."""
 
+from functools import partial
+
 import pandas as pd
 
 from pdbench.output.sheet import Column, Sheet, capital
@@ -7,6 +9,7 @@ from pdbench.ranking.table import FEATURED, Ranking
 from pdbench.report.columns import (
     Detail,
     covariate_column,
+    figure_column,
     fixed,
     names_column,
     p_column,
@@ -47,7 +50,7 @@ def largest(ranking: Ranking) -> Detail:
     columns = [
         *case_columns(shown),
         *(
-            Column(heading, [fixed(value, decimals) for value in shown[name]])
+            figure_column(heading, shown[name], partial(fixed, decimals=decimals))
             for name, heading in headings.items()
         ),
     ]
@@ -67,8 +70,10 @@ def covariates(ranking: Ranking) -> Detail:
     columns = [
         covariate_column(table),
         Column("Subjects", [f"{count:,}" for count in table["subjects"]]),
-        Column(capital(ranking.target.quantity or "score"), spans),
-        Column("Spearman's ρ", ["" if pd.isna(value) else fixed(value) for value in table["spearman"]]),
+        Column(capital(ranking.target.quantity or "score"), spans, values=list(table["score_mean"])),
+        figure_column(
+            "Spearman's ρ", table["spearman"], lambda value: "" if pd.isna(value) else fixed(value)
+        ),
         p_column("p", table["p"]),
     ]
     subtitle = "A model can learn anything that goes with the score and can be heard."

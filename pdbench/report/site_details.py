@@ -4,7 +4,7 @@ import pandas as pd
 
 from pdbench.output.sheet import Column, Sheet
 from pdbench.ranking.table import Ranking
-from pdbench.report.columns import Detail, names_column, with_interval
+from pdbench.report.columns import Detail, figure_column, names_column, with_interval
 
 NEW_SITES = "An interval counts subjects. It does not speak for new sites."
 _MOST_SHIFTS = 20
@@ -23,8 +23,8 @@ def sites(ranking: Ranking, sheets_only: bool = False) -> Detail:
     columns = [
         names_column("Site", shown["site"]),
         Column("Subjects", [f"{count:,}" for count in shown["subjects"]]),
-        names_column("Labels", labels),
         *(with_interval(shown, metric, target) for metric in (target.scoring.headline, *target.beside[:2])),
+        names_column("Labels", labels),
     ]
     legend = [
         f"The {target.concordance_name} compares people of the same site. A site with one label has none.",
@@ -48,9 +48,9 @@ def shifts(ranking: Ranking) -> Detail:
     shown = table[:_MOST_SHIFTS]
     columns = [
         names_column("Feature", shown["feature"]),
-        Column("Training median", [f"{value:.4g}" for value in shown["training_median"]]),
-        Column("Test median", [f"{value:.4g}" for value in shown["test_median"]]),
-        Column("Separation", [f"{value:.2f}" for value in shown["separation"]]),
+        figure_column("Training median", shown["training_median"], ".4g"),
+        figure_column("Test median", shown["test_median"], ".4g"),
+        figure_column("Separation", shown["separation"], ".2f"),
         names_column(
             "Same measurement", ["no" if unlike else "perhaps" for unlike in shown["another_measurement"]]
         ),

@@ -64,8 +64,9 @@ class SiteMatrix(ModelAnalysis[SitesRecord]):
             first = cells.iloc[0]
             above = (cells["metric"] == headline) & (cells["low"] > 0.5)
             texts = list(cells["score"].map(fixed) + above.map({True: "*", False: " "}))
+            heading = (str(site), f"({first['subjects']:,})")
             columns.append(
-                Column(f"{site} ({first['subjects']:,})", texts, short=f"{site}\n({first['subjects']:,})")
+                Column(" ".join(heading), texts, short="\n".join(heading), values=list(cells["score"]))
             )
             if first["metric"] != headline:
                 legend.append(

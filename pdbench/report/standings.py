@@ -192,6 +192,11 @@ def notes(ranking: Ranking) -> list[str]:
 
 def _cohort_notes(ranking: Ranking) -> list[str]:
     lines = []
+    if ranking.voice and not set(ranking.cohort.covariates) - {ranking.record.data.time}:
+        lines.append(
+            "Age and sex went unchecked, as no covariate holds them. A model can score by those alone, since "
+            "both can be heard."
+        )
     if len(ranking.members) > 1:
         lines.append(
             "These datasets have the same subject ids and labels, so they are ranked as one cohort. "

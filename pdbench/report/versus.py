@@ -10,7 +10,7 @@ from pdbench import stats
 from pdbench.errors import InputError
 from pdbench.output.sheet import Column, Sheet, number
 from pdbench.ranking.table import Ranking
-from pdbench.report.columns import p_column
+from pdbench.report.columns import figure_column, p_column
 from pdbench.runtime.entry_names import not_one
 from pdbench.stats.significance import ALPHA
 from pdbench.stats.within_difference import within_difference
@@ -92,12 +92,12 @@ def _verdict(where: str, first: str, second: str, figures: stats.Difference, nam
 def _figures(table: pd.DataFrame, name: str) -> list[Column]:
     ends = zip(table["low"], table["high"], strict=True)
     return [
+        figure_column(f"Difference in {name}", table["difference"], "+z.2f", f"Difference\nin {name}"),
         Column(
-            f"Difference in {name}",
-            [number(value, "+.2f") for value in table["difference"]],
-            short=f"Difference\nin {name}",
+            "95% interval",
+            [f"{number(low, '+z.2f')} to {number(high, '+z.2f')}" for low, high in ends],
+            values=list(table["low"]),
         ),
-        Column("95% interval", [f"{number(low, '+.2f')} to {number(high, '+.2f')}" for low, high in ends]),
         p_column("p", table["p"]),
     ]
 

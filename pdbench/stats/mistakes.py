@@ -35,7 +35,7 @@ def subject_mistakes(cohort: Cohort, entries: Mapping[str, Predictions]) -> pd.D
         mostly.all(0),
     )
     table = pd.DataFrame(dict(zip(columns, values, strict=True)))
-    return table.sort_values(["entries_wrong", "wrong_share"], ascending=False, ignore_index=True)
+    return table.sort_values(["wrong_share", "entries_wrong"], ascending=False, ignore_index=True)
 
 
 def largest_errors(cohort: Cohort, entries: Mapping[str, Predictions]) -> pd.DataFrame:

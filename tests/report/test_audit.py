@@ -121,3 +121,22 @@ def test_a_first_claim_in_another_metric_is_not_shown_as_unknown():
     assert "| knn | AUC 0.77 |" in text
     assert "the paper claims 0.85 accuracy" in text
     assert "unknown" not in text
+
+
+@pytest.mark.parametrize(
+    ("first", "protocol", "heading"),
+    [
+        (0.95, "resampled_first", "resampled first (leaky)"),
+        (0.9, "resampled_first", "rows (leaky)"),  # with no sampler, the two are one column
+        (0.95, "subjects", "unseen subjects"),
+    ],
+)
+def test_the_papers_own_protocol_is_marked(first, protocol, heading):
+    result = Audit(audit({"svm": [[first], [0.9], [0.7], [0.6]]}, [("svm", 0.99, protocol)]))
+    marked = [column.heading for column in result.sheet().columns if "Paper's" in column.heading]
+    assert marked == [f"Paper's protocol: {heading}"]
+    assert sum("paper's" in text.get_text() for text in result.plot().axes[0].get_xticklabels()) == 1
+
+
+def test_entries_claimed_under_different_protocols_are_told_apart(audited):
+    assert "The paper's protocol is resampled first for ros+forest; rows for svm." in repr(Audit(audited))

@@ -1,11 +1,15 @@
 """The page, driven in headless Chromium."""
 
+import re
 import shutil
+import subprocess
+from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tests.report.records import MARKUP
+from pdbench.report import Leaderboard
+from tests.report.records import MARKUP, cohort, entry, table
 
 CHROMIUM = shutil.which("chromium")
 FLAGS = (
@@ -13,6 +17,7 @@ FLAGS = (
 )
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on PATH")]
+needs_poppler = pytest.mark.skipif(not shutil.which("pdftohtml"), reason="there is no pdftohtml on PATH")
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +29,18 @@ def browser():
 @pytest.fixture(scope="module")
 def report(board, tmp_path_factory):
     return board.report(tmp_path_factory.mktemp("page") / "report.html")
+
+
+@pytest.fixture(scope="module")
+def long_board():
+    """More entries than fit on a screen or a printed page, with scores that are often equal once rounded."""
+    data = cohort(patients=50, controls=40, each=1)
+    return Leaderboard([table(data, [entry(data, f"model{number}", repeats=1) for number in range(70)])])
+
+
+@pytest.fixture(scope="module")
+def long_report(long_board, tmp_path_factory):
+    return long_board.report(tmp_path_factory.mktemp("long") / "report.html")
 
 
 @pytest.fixture
@@ -58,11 +75,89 @@ def test_a_heading_sorts_both_ways(visit, report, board):
     by_time = list(ranked.sort_values("fit_seconds")["entry"])
     heading = page.locator(".leaderboard button", has=page.get_by_title("Fit seconds"))
     heading.click()
-    assert column(page, 1) == by_time[::-1]
-    heading.press("Enter")
     assert column(page, 1) == by_time
+    heading.press("Enter")
+    assert column(page, 1) == by_time[::-1]
     page.locator(".leaderboard button", has_text="Entry").click()
     assert column(page, 1)[:3] == ["covariates", "knn", "majority"]
+
+
+def test_sorting_puts_the_best_unrounded_figure_first_and_shows_it(visit, long_report, long_board):
+    page = visit(long_report)
+    brier = long_board.table.sort_values("brier")
+    assert brier["brier"].round(2).duplicated().any()
+    box = page.locator(".scroll").first
+    box.evaluate("(box) => (box.scrollTop = 600)")
+    page.locator(".leaderboard button", has_text="Brier").click()
+    assert column(page, 1) == list(brier["entry"])
+    assert box.evaluate("(box) => box.scrollTop") == 0
+    page.locator(".leaderboard button", has_text="AUC").click()
+    assert list(long_board.table.set_index("entry")["auc"][column(page, 1)]) == sorted(
+        long_board.table["auc"], reverse=True
+    )
+
+
+def test_back_restores_the_filtered_rows(visit, report):
+    page = visit(report)
+    page.get_by_role("searchbox").first.fill("knn")
+    page.goto("about:blank")
+    page.go_back()
+    expect(page.get_by_role("searchbox").first).to_have_value("knn")
+    expect(page.locator(".leaderboard tbody tr:visible > th")).to_have_text(["knn"])
+
+
+def test_a_phone_shows_an_audits_unseen_subjects_without_scrolling(visit, report):
+    box = visit(report, 360).get_by_role("columnheader", name="Unseen subjects").first.bounding_box()
+    assert 0 < box["x"] < box["x"] + box["width"] <= 360
+
+
+def test_the_first_sentence_of_a_verdict_leads_and_the_others_are_a_list(visit, report, board):
+    verdict = visit(report).locator(".verdict").first
+    sentences = verdict.locator("p, li").all_text_contents()
+    assert " ".join(sentences) == board.verdict
+    assert sentences[0].startswith("Among people who are alike")
+    assert sentences[-1].startswith("Next, ")
+
+
+@pytest.mark.parametrize(("media", "is_dark"), [("screen", True), ("print", False)])
+def test_the_dark_theme_is_for_screens(visit, report, media, is_dark):
+    page = visit(report)
+    page.emulate_media(media=media, color_scheme="dark")
+    for selector in ("html", "td", ".verdict", ".notes", ".marked", ".pinned"):
+        style = page.locator(selector).first.evaluate("(element) => ({ ...getComputedStyle(element) })")
+        ink, paper = (int(re.findall(r"\d+", style[name])[1]) for name in ("color", "backgroundColor"))
+        assert (ink - paper if is_dark else paper - ink) > 150
+    assert (
+        page.locator("img").first.evaluate("(image) => getComputedStyle(image).filter != 'none'") == is_dark
+    )
+
+
+def printed(page, path):
+    """For each page of the PDF, every piece of text with its size in points."""
+    page.locator("details").evaluate_all("(all) => all.forEach((details) => (details.open = true))")
+    page.pdf(path=path, format="A4")
+    command = ["pdftohtml", "-xml", "-stdout", "-i", "-q", "-zoom", "3", path]
+    document = ElementTree.fromstring(subprocess.run(command, capture_output=True, check=True).stdout)
+    sizes = {font.get("id"): int(font.get("size")) / 3 for font in document.iter("fontspec")}
+    return [
+        [("".join(text.itertext()), sizes[text.get("font")]) for text in sheet.iter("text")]
+        for sheet in document.iter("page")
+    ]
+
+
+@needs_poppler
+def test_a_printed_table_has_its_headings_on_every_page(visit, long_report, tmp_path):
+    pages = [" ".join(text for text, _ in texts) for texts in printed(visit(long_report), tmp_path / "r.pdf")]
+    with_rows = [text for text in pages if re.search(r"model\d+ 0\.\d\d 0\.\d\d–", text)]
+    assert len(with_rows) > 1
+    assert all("Entry" in text and "Brier" in text for text in with_rows)
+
+
+@needs_poppler
+def test_no_printed_text_is_under_8_points(visit, report, tmp_path):
+    texts = [text for texts in printed(visit(report), tmp_path / "r.pdf") for text in texts]
+    assert {"Every metric, with its 95% interval", "Sensitivity"} <= {text.strip() for text, _ in texts}
+    assert [(text, size) for text, size in texts if size < 8] == []
 
 
 def test_the_filter_keeps_rows_with_every_word(visit, report):
@@ -80,7 +175,7 @@ def test_the_page_fits_the_screen_and_its_pictures_load(visit, report, width):
     page = visit(report, width)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert page.evaluate("[...document.images].filter((image) => image.naturalWidth > 0).length") == 13
-    assert page.locator(".verdict").first.bounding_box()["y"] < 400
+    assert page.locator("nav p").first.bounding_box()["y"] < 400
 
 
 def test_in_print_no_table_is_cut(visit, report):

@@ -16,8 +16,15 @@ def pictures(page):
 
 def test_the_verdict_comes_first_and_every_part_follows(board, tmp_path):
     page = board.report(tmp_path / "new" / "report.html").read_text(encoding="utf-8").replace("<wbr>", "")
-    assert page.index(NOTICE) < page.index(board.verdict) < page.index("<table")
-    assert pictures(page) == KINDS.keys() - {"ranks", "importance", "curve", "within", "predicted"}
+    assert page.index(NOTICE) < page.index(board.verdict[:60]) < page.index("<table")
+    assert pictures(page) == KINDS.keys() - {
+        "ranks",
+        "importance",
+        "curve",
+        "within",
+        "predicted",
+        "site_matrix",
+    }
     parts = [
         "Covariates by class",
         "Scores by sex and age",

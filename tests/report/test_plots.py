@@ -1,14 +1,17 @@
+import itertools
 import xml.etree.ElementTree as ET
 
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from pdbench.errors import InputError
 from pdbench.report import Leaderboard
 from pdbench.report.plots import KINDS
+from pdbench.report.plots.canvas import styled
 from pdbench.runtime.messages import NOTICE
-from tests.report.records import LONG, MARKUP, cohort, entry, table
+from tests.report.records import LONG, MARKUP, cohort, entry, predicting, table
 
 
 def texts(figure):
@@ -147,3 +150,32 @@ def test_a_plot_that_cannot_be_drawn_says_why(board, arguments, words):
 
 def test_every_kind_is_documented():
     assert all(kind in Leaderboard.plot.__doc__ for kind in KINDS)
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        ["HEALTHY", "UNKNOWN"],
+        ["Healthy age-matched control", "Parkinson's disease, off medication"],
+        [
+            "Parkinson's disease, off medication",
+            "Parkinson's disease, on medication",
+            "MULTIPLE SYSTEM ATROPHY",
+        ],
+        [f"Hoehn and Yahr stage {stage}" for stage in range(6)],
+    ],
+)
+def test_long_class_names_stay_apart_in_a_confusion_matrix(classes):
+    target = "binary" if len(classes) == 2 else "multiclass"
+    data = cohort(each=1, target=target, classes=classes, labels=[row % len(classes) for row in range(40)])
+    figure = Leaderboard([table(data, [predicting(data, name) for name in "abcd"])]).plot("confusion")
+    with styled():
+        FigureCanvasAgg(figure).draw()
+    texts = [
+        text
+        for axes in figure.axes
+        for text in (*axes.get_xticklabels(), *axes.get_yticklabels(), *axes.texts)
+    ]
+    boxes = [text.get_window_extent() for text in texts]
+    assert not any(first.overlaps(second) for first, second in itertools.combinations(boxes, 2))
+    assert len({text.get_text() for text in figure.axes[0].get_yticklabels()}) == len(classes)

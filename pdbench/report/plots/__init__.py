@@ -88,7 +88,7 @@ KINDS = {
     ),
     "samplers": PlotType(
         "Samplers by model",
-        "Entries that differ only in their sampler. Colour runs from chance (white) to a score of 1.",
+        "Entries that differ only in their sampler. Colour grows from none at chance to a score of 1.",
         "entries that differ only in their sampler, as from one_of: [none, ros, smote]",
         scores.samplers,
     ),
@@ -143,7 +143,7 @@ KINDS = {
     ),
     "site_matrix": PlotType(
         "Trained on one site, tested on each",
-        "Colour runs from chance (white) to a score of 1. A site that is tested on itself uses subject folds.",
+        "Colour grows from none at chance to a score of 1. A site that is tested on itself uses subject folds.",
         "a matrix of sites, as from pdbench sites RECIPE",
         analyses.site_matrix,
     ),

@@ -5,7 +5,7 @@ import pandas as pd
 
 from pdbench.output.sheet import capital, metric_name
 from pdbench.ranking.table import FEATURED, lower_is_better
-from pdbench.report.claims import PROTOCOLS, shown_protocols
+from pdbench.report.claims import PROTOCOLS, paper_protocols, shown_protocols
 from pdbench.report.leakage import by_prominence, side_by_side
 from pdbench.report.plots.canvas import GREY, INK, PALE, VERMILION, Canvas, canvas, look
 from pdbench.stats import MAJORITY
@@ -46,7 +46,9 @@ def protocols(table: pd.DataFrame, record: AuditRecord) -> Canvas:
             levels, places - 0.42, places + 0.42, color=INK, linewidth=1, linestyle=":"
         )
 
-    axes.set_xticks(places, [capital(PROTOCOLS[name]).replace(" ", "\n") for name in mean.columns])
+    marks = dict.fromkeys(paper_protocols(record), " (paper's)")
+    names = [capital(PROTOCOLS[name]) + marks.get(name, "") for name in mean.columns]
+    axes.set_xticks(places, [name.replace(" ", "\n") for name in names])
     axes.set(xlim=(-0.5, len(places) - 0.5), ylabel=f"{capital(metric_name(metric))} per recording")
     if lower_is_better(metric):
         axes.set_ylim(-0.03 * axes.get_ylim()[1], None)  # so that a point near 0 is whole

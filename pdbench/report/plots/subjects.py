@@ -30,8 +30,12 @@ from pdbench.targets import Binary, Target
 _HATCHES = ("////", "", "....", "xxxx")
 _WITH_SHARES = 7
 """The most classes for which a cell of a confusion matrix has room for two lines."""
-_SHORT_NAME = 6
-"""A name of so many characters fits under a column of a matrix of three classes, at half the figure's width."""
+_SHORT_NAMES = {2: 8, 3: 6}
+"""By the number of classes: the longest name that fits a matrix of half the figure's width."""
+_LEVEL_CLASSES = 3
+"""The most classes whose long names have room to be written level under a matrix of the figure's width."""
+_LINE = 0.125
+"""The height of a line of a name, in inches."""
 
 
 def roc(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
@@ -93,22 +97,48 @@ def confusion(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     """A matrix for each of the best entries."""
     if not (names := entries[:FEATURED]):
         return None
-    classes = len(ranking.target.nouns)
-    if classes == 2 or (classes == 3 and max(map(len, ranking.target.nouns)) <= _SHORT_NAME):
-        figure, grid = panels(len(names), 2.0 if classes == 2 else 2.6)
+    target = ranking.target
+    classes = len(target.nouns)
+    rows, columns, turn = _class_labels(target)
+    if _has_short_names(target):
+        figure, grid = panels(len(names), 2.15 if classes == 2 else 2.6)
     else:
         names = names[: 2 if classes <= _WITH_SHARES else 1]
-        margin = 0.9 + 0.07 * max(len(_shortened(name)) for name in ranking.target.nouns)
-        figure = canvas(len(names) * (margin + min(0.38 * classes, 4)))
+        below = 0.07 * max(map(len, columns)) if turn else _LINE * _most_lines(columns)
+        row = max(min(0.38, 4 / classes), _LINE * (_most_lines(rows) + 0.5))
+        title = _LINE * _most_lines([label(name, 24) for name in names])
+        figure = canvas(len(names) * (0.6 + title + below + row * classes))
         grid = list(figure.subplots(len(names), squeeze=False).flat)
+    size = min(8, 160 / classes)
     for axes, name in zip(grid, names, strict=True):
-        _matrix(axes, stats.confusion(ranking.cohort, ranking.predictions[name]), ranking.target)
-        axes.set_title(label(name, 24))
+        _matrix(axes, stats.confusion(ranking.cohort, ranking.predictions[name]), min(size, 130 / classes))
+        axes.set_xticks(range(classes), columns, rotation=turn, fontsize=size, linespacing=1)
+        axes.set_yticks(range(classes), rows, fontsize=size, linespacing=1)
+        axes.set(xlabel="Called", ylabel="True", title=label(name, 24))
+    figure.set_layout_engine("constrained", hspace=0.08)
     return figure
 
 
-def _matrix(axes: Axes, counts: np.ndarray, target: Target) -> None:
-    share, labels = pd.DataFrame(counts).div(counts.sum(axis=1), axis=0).to_numpy(), range(len(counts))
+def _has_short_names(target: Target) -> bool:
+    return max(map(len, target.nouns)) <= _SHORT_NAMES.get(len(target.nouns), 0)
+
+
+def _class_labels(target: Target) -> tuple[list[str], list[str], int]:
+    """The classes' names for the rows and for the columns, and the angle of those for the columns."""
+    classes = len(target.nouns)
+    if classes <= _LEVEL_CLASSES:
+        whole = [_shortened(name, 60) for name in target.nouns]
+        return [label(name, 16) for name in whole], [label(name, 30 // classes) for name in whole], 0
+    names = [label(_shortened(name, 22)) for name in target.nouns]
+    return names, names, 90 if max(map(len, names)) * classes > 36 else 0
+
+
+def _most_lines(labels: Sequence[str]) -> int:
+    return max(text.count("\n") + 1 for text in labels)
+
+
+def _matrix(axes: Axes, counts: np.ndarray, size: float) -> None:
+    share = pd.DataFrame(counts).div(counts.sum(axis=1), axis=0).to_numpy()
     texts = [
         f"{count:,.1f}".removesuffix(".0") + f"\n{portion:.0%}"
         if len(counts) <= _WITH_SHARES
@@ -116,31 +146,19 @@ def _matrix(axes: Axes, counts: np.ndarray, target: Target) -> None:
         for count, portion in zip(counts.flat, share.flat, strict=True)
     ]
     tiles(axes, share, np.reshape(texts, counts.shape))
-    if len(counts) == 2:
-        axes.set_xticks(labels, [f"Called\n{label(name, 12)}" for name in target.nouns])
-        axes.set_yticks(
-            labels, [label(target.headings[value], 12) for value in labels], rotation=90, va="center"
-        )
-        return
-    names, size = [label(_shortened(name)) for name in target.nouns], min(8, 130 / len(counts))
-    longest = max(map(len, names))
-    upright = longest > _SHORT_NAME or longest * len(counts) > 36
-    axes.set_xticks(labels, names, rotation=90 * upright, fontsize=size, linespacing=1)
-    axes.set_yticks(labels, names, fontsize=size, linespacing=1)
-    axes.set(xlabel="Called", ylabel="True")
     for text in axes.texts:
-        text.set_fontsize(size - 1)
+        text.set_fontsize(size)
 
 
-def _shortened(name: str) -> str:
+def _shortened(name: str, most: int) -> str:
     """Cut in the middle, since long names often differ only at their end."""
-    return name if len(name) <= 22 else f"{name[:11]}…{name[-10:]}"
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
 
 
 def mistakes(ranking: Ranking, entries: Sequence[str]) -> Canvas | None:
     """The subjects that are most often called wrongly."""
     table = stats.subject_mistakes(ranking.cohort, {name: ranking.predictions[name] for name in entries})
-    table = table[table["wrong_share"] > 0].sort_values("wrong_share", ascending=False, kind="stable")
+    table = table[table["wrong_share"] > 0]
     if table.empty:
         return None
     table = table[:MOST_ROWS].reset_index(drop=True)

@@ -1,7 +1,7 @@
 "use strict";
 
-// A cell's figure, or NaN for one that has none. Commas group thousands, and "<0.001" counts as its bound.
-const figure = (text) => parseFloat(text.replace(/[,<]/g, ""));
+// A cell's figure before rounding, or NaN for one that has none. In its text, commas group thousands.
+const figure = (cell) => parseFloat(cell.dataset.value ?? cell.textContent.replaceAll(",", ""));
 
 function makeSortable(table) {
   const body = table.tBodies[0];
@@ -14,16 +14,18 @@ function makeSortable(table) {
     heading.append(button);
     heading.addEventListener("click", () => {
       const was = heading.getAttribute("aria-sort");
-      const ascending = was ? was === "descending" : !numeric;
+      const ascending = was ? was === "descending" : !numeric || "lowestFirst" in heading.dataset;
       headings.forEach((other) => other.removeAttribute("aria-sort"));
       heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-      const text = (row) => row.cells[heading.cellIndex].textContent;
-      const blank = (row) => (numeric ? Number.isNaN(figure(text(row))) : !text(row));
+      const cell = (row) => row.cells[heading.cellIndex];
+      const text = (row) => cell(row).textContent;
+      const blank = (row) => (numeric ? Number.isNaN(figure(cell(row))) : !text(row));
       const order = (a, b) =>
-        numeric ? figure(text(a)) - figure(text(b)) : text(a).localeCompare(text(b), "en", { numeric: true });
+        numeric ? figure(cell(a)) - figure(cell(b)) : text(a).localeCompare(text(b), "en", { numeric: true });
       // Ties keep the ranking's order, and rows without a value stay last in both directions.
       const sorted = ranked.filter((row) => !blank(row)).sort((a, b) => (ascending ? order(a, b) : order(b, a)));
       body.append(...sorted, ...ranked.filter(blank));
+      table.parentElement.scrollTop = 0;
     });
   }
 }
@@ -40,6 +42,8 @@ function makeFilterable(filter, rows) {
     filter.querySelector("output").textContent = `Showing ${shown} of ${rows.length}`;
   };
   input.addEventListener("input", update);
+  // After Back, the browser puts the text back without an input event.
+  window.addEventListener("pageshow", () => setTimeout(update));
   filter.hidden = false;
   update();
 }
