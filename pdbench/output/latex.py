@@ -13,9 +13,9 @@ _GAP = 6
 _NAME_WIDTHS = (240, 160, 130, 100)
 """Text is wrapped at the first of these that gives the fewest tables."""
 _HEADING_WIDTH = 55
-_LINES_ON_A_PAGE = 45
+_LINES_ON_A_PAGE = 40
 # The size is fixed, since \footnotesize grows faster with the document's size than its text width does.
-_BEGIN = rf"\begin{{flushleft}}\fontsize{{8}}{{10}}\selectfont\setlength{{\tabcolsep}}{{{_GAP // 2}pt}}"
+_BEGIN = rf"{{\fontsize{{8}}{{10}}\selectfont\setlength{{\tabcolsep}}{{{_GAP // 2}pt}}\medskip\noindent"
 
 # Upper bounds for Computer Modern at 8 points.
 _WIDTHS = {
@@ -36,9 +36,9 @@ _WIDEST = 8.8
 def latex_blocks(sheet: Sheet) -> list[str]:
     """The title, the tables and each paragraph."""
     parts = min((_parts(sheet.columns, width) for width in _NAME_WIDTHS), key=len)
+    above = [_paragraph(sheet.title, r"\bigskip\noindent\bfseries "), _paragraph(sheet.subtitle)]
     return [
-        _paragraph(sheet.title, r"\bigskip\noindent\bfseries "),
-        _paragraph(sheet.subtitle),
+        *(rf"{block}\nopagebreak" for block in above if block),
         *(table for columns in parts for table in _tabulars(columns)),
         *map(_paragraph, [" ".join(sheet.legend), *sheet.notes, sheet.verdict]),
     ]
@@ -78,7 +78,8 @@ def _parts(columns: Sequence[Column], name_width: float) -> list[list[Column]]:
         room = _TEXT_WIDTH - 2 * _GAP - _column_width(fitted[0]) if fitted else name_width
         width = min(room, _TEXT_WIDTH if column.numeric else name_width)
         cells = ["\n".join(_wrapped(printable(cell), width)) for cell in column.cells]
-        width = min(room, max([_HEADING_WIDTH, *map(_width, cells)]))
+        words = [word.rstrip() for text in column.heading_lines for word in name_pieces(printable(text))]
+        width = min(width, max([_HEADING_WIDTH, *map(_width, [*cells, *words])]))
         lines = [line for text in column.heading_lines for line in _wrapped(printable(text), width)]
         fitted.append(replace(column, cells=cells, short="\n".join(lines)))
     return column_parts(fitted, _column_width, _TEXT_WIDTH)
@@ -108,7 +109,7 @@ def _tabulars(columns: list[Column]) -> Iterator[str]:
     headings = line([column.short for column in columns], "b")
     top = [_BEGIN, rf"\begin{{tabular}}{{{''.join(aligns)}}}", r"\hline", headings, r"\hline"]
     for rows in pages:
-        yield "\n".join([*top, *rows, r"\hline", r"\end{tabular}", r"\end{flushleft}"])
+        yield "\n".join([*top, *rows, r"\hline", r"\end{tabular}", r"\par\medskip}"])
 
 
 def _stacked(cell: str, align: str, level: str) -> str:

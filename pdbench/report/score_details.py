@@ -4,7 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from pdbench.output.sheet import Column, Sheet, capital
+from pdbench.output.sheet import Column, Sheet
 from pdbench.ranking.table import FEATURED, Ranking
 from pdbench.report.columns import (
     Detail,
@@ -43,7 +43,7 @@ def largest(ranking: Ranking) -> Detail:
     shown = table.drop_duplicates("subject")[:_LARGEST]
     decimals = unit_decimals(table["absolute_error"])
     headings = {
-        "label": capital(ranking.target.quantity or "score"),
+        "label": ranking.target.quantity or "Score",
         "prediction": "Mean prediction",
         "absolute_error": "Mean absolute error",
     }
@@ -70,7 +70,7 @@ def covariates(ranking: Ranking) -> Detail:
     columns = [
         covariate_column(table),
         Column("Subjects", [f"{count:,}" for count in table["subjects"]]),
-        Column(capital(ranking.target.quantity or "score"), spans, values=list(table["score_mean"])),
+        Column(ranking.target.quantity or "Score", spans, values=list(table["score_mean"])),
         figure_column(
             "Spearman's ρ", table["spearman"], lambda value: "" if pd.isna(value) else fixed(value)
         ),

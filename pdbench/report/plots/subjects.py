@@ -128,7 +128,7 @@ def _class_labels(target: Target) -> tuple[list[str], list[str], int]:
     classes = len(target.nouns)
     if classes <= _LEVEL_CLASSES:
         whole = [_shortened(name, 60) for name in target.nouns]
-        return [label(name, 16) for name in whole], [label(name, 30 // classes) for name in whole], 0
+        return [label(name, 16) for name in whole], [label(name, 36 // classes) for name in whole], 0
     names = [label(_shortened(name, 22)) for name in target.nouns]
     return names, names, 90 if max(map(len, names)) * classes > 36 else 0
 

@@ -10,10 +10,12 @@ from markupsafe import Markup
 from pdbench.output.sheet import Column, Sheet, column_parts, name_pieces
 from pdbench.runtime.messages import NOTICE, printable
 
-_PRINTED_CHARACTERS = 108
+_PRINTED_CHARACTERS = 106
 """How many digits fit across a printed page."""
 _WRAPPED_CHARACTERS = 24
 """Longer text in a cell may be broken anywhere."""
+_PADDING = 1.2
+"""The space around a cell, in digits."""
 _BOLD = 1.1
 """The width of a letter of a heading, in digits."""
 
@@ -28,7 +30,7 @@ def _printed_parts(sheet: Sheet) -> list[Sheet]:
 
     def width(column: Column) -> float:
         longest = max([_BOLD * _longest_word(column.heading), *map(len, column.cells)])
-        return min(longest, _BOLD * _WRAPPED_CHARACTERS) + 2
+        return min(longest, _BOLD * _WRAPPED_CHARACTERS) + _PADDING
 
     return [Sheet(columns=part) for part in column_parts(sheet.columns, width, _PRINTED_CHARACTERS)]
 
