@@ -180,7 +180,8 @@ def test_patients_alone_have_a_sensitivity_and_no_auc():
 
 
 def test_the_marks_follow_the_tests(board):
-    cells = [line.split(" | ") for line in board.format("markdown").splitlines() if line.startswith("| ")]
+    first_table = board.format("markdown").partition("### Among comparable people")[0]
+    cells = [line.split(" | ") for line in first_table.splitlines() if line.startswith("| ")]
     marks = {row[0][2:]: (row[3], row[4]) for row in cells}
     assert (marks["minmax+svm"], marks["majority"]) == (("yes", "best"), ("", "worse"))
 

@@ -60,6 +60,7 @@ def test_the_export_holds_what_applies_and_nothing_else(tmp_path, target, visits
     board = Leaderboard([scored(labelled(target, visits))])
     (folder,) = (path for path in board.export(tmp_path).iterdir() if path.is_dir())
     shared = {"leaderboard", "differences", "subjects", "covariates", "subgroups", "metrics", "tests"}
+    shared |= {"comparable", "balance"}
     assert {path.stem for path in folder.glob("*.tex")} == shared | files | {"methods"}
     assert {path.stem for path in folder.glob("figures/*.svg")} == figures | {"intervals", "time"}
     assert all(path.read_text().isascii() for path in folder.glob("*.tex"))
