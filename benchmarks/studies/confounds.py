@@ -96,7 +96,13 @@ class Setting:
             new, new_X, new_site = self.draw(rng, _NEW_SUBJECTS)
             prediction = fits.as_prediction(target, new_X @ weight + bias)
             within = np.tile(new_site, (len(METHOD), 1)) if self.site_folds else None
-            seen["true"] = target.scoring.concordance(Adjustment.of(new).cohort, prediction, within)
+            comparable = Adjustment.of(new).cohort
+            right, pairs = (
+                counts.sum(-1) for counts in target.scoring.placements(comparable, prediction, within)
+            )
+            # A score's pairs with equal labels are in a random order, and do not count.
+            untied = pairs if target.nouns else target.scoring.placements(new, prediction, within)[1].sum(-1)
+            seen["true"] = 0.5 + (right - pairs / 2) / untied
         return seen
 
     def figures(self, cohorts: int, rng: np.random.Generator) -> dict[str, float]:
@@ -122,7 +128,7 @@ def _p_chance(panel: Panel) -> np.ndarray:
 
 def _matched(rng: np.random.Generator, cohort: Cohort) -> np.ndarray:
     """Who is kept by one-to-one matching on the same propensity: the nearest unused control, within a caliper."""
-    odds = logit(class_chances(terms(cohort.covariates), cohort.label)[:, 1].clip(1e-9, 1 - 1e-9))
+    odds = logit(class_chances(terms(cohort), cohort.label)[:, 1].clip(1e-9, 1 - 1e-9))
     kept, free = np.zeros(len(odds), dtype=bool), cohort.label == 0
     for patient in rng.permutation(np.flatnonzero(cohort.label)):
         distance = np.where(free, np.abs(odds - odds[patient]), np.inf)

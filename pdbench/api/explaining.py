@@ -184,7 +184,7 @@ def _scored(
 
     (study,) = studies([recipe], changes, execution)
     check_study(study)
-    if study.test and not study.test.most_folds:
+    if study.test and not study.test.target.scoring.rarer(study.test.cohort):
         target = study.test.target
         raise InputError(
             f"{study.test.name} has one {'class' if target.nouns else 'score'}, so there is no "

@@ -38,6 +38,8 @@ class Cohort:
         For each case, what tells it from its subject's other cases.
     weight : array of float, optional
         For each case, its weight in the concordance. By default all count alike.
+    recording_covariates : DataFrame, optional
+        The covariates of each recording, where those of a case are only their summary.
 
     Examples
     --------
@@ -57,6 +59,7 @@ class Cohort:
     cases: np.ndarray | None = None
     case_ids: np.ndarray | None = None
     weight: np.ndarray | None = None
+    recording_covariates: pd.DataFrame | None = None
 
     @classmethod
     def of(
@@ -84,7 +87,7 @@ class Cohort:
         for name, values in per_recording.items():
             is_number = values.dtype.kind == "f"
             columns[name] = values.groupby(self.case).median() if is_number else commonest(values, self.case)
-        return replace(self, covariates=pd.DataFrame(columns))
+        return replace(self, covariates=pd.DataFrame(columns), recording_covariates=per_recording)
 
     def among(self, members: np.ndarray) -> Self:
         """The cases of this mask, each with one recording."""
@@ -99,6 +102,7 @@ class Cohort:
             cases=np.arange(len(subject)) if has_cases else None,
             case_ids=self.case_ids[members] if has_cases and self.case_ids is not None else None,
             weight=None if self.weight is None else self.weight[members],
+            recording_covariates=None,
         )
 
     @property

@@ -98,17 +98,17 @@ class FoldPlan:
         if len(names) < 2:
             raise InputError(f"cv.folds: site needs two sites, and all of {data.name} is from {names[0]}.")
         of_case, needs = site[data.cohort.case_subject], data.target.fold_needs
+        if all(len(set(data.cohort.label[of_case == number])) < 2 for number in range(len(names))):
+            raise InputError(
+                f"no site of {data.name} holds {needs}, so the site gives the label away and no model can be told "
+                "from one that hears the site."
+            )
         for number, name in enumerate(names):
             if not data.target.most_folds(data.cohort.among(of_case != number)):
                 raise InputError(
                     f"without the site {name}, the training subjects would not hold {needs}. Use subject folds: the "
                     "leaderboard then compares people of the same site, as far as the cohort allows."
                 )
-        if all(len(set(data.cohort.label[of_case == number])) < 2 for number in range(len(names))):
-            raise InputError(
-                f"no site of {data.name} holds {needs}, so the site gives the label away and no model can be told "
-                "from one that hears the site."
-            )
         description = f"each of {len(names)} sites left out in turn"
         return cls(
             f"sites-{digest(site.tolist())[:16]}-seed-{seed}",

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pdbench.errors import InputError
+from pdbench.stats.covariate_model import MOST_LEVELS, is_code
 
-MOST_LEVELS = 32
 SUBJECTS_FOR_CURVES = (30, 100)
 """From each of these on, a number gets one more curved term."""
 CURVE_SPREAD = 0.5
@@ -87,9 +87,12 @@ def _curves(values: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     """The knots, and splines on them that are uncorrelated with the values and with each other."""
     count = sum(values.index.nunique() >= least for least in SUBJECTS_FOR_CURVES)
     numbers = values.to_numpy(float)
-    if not count or values.nunique() < _VALUES_PER_KNOT * (count + 2):
+    if values.nunique() > 2 and is_code(values, values.index.nunique()):
+        knots = np.unique(numbers)  # so that each code can have any effect
+    elif count and values.nunique() >= _VALUES_PER_KNOT * (count + 2):
+        knots = np.quantile(np.unique(numbers), np.linspace(0, 1, count + 2))
+    else:
         return np.empty(0), np.empty((0, 0))
-    knots = np.quantile(np.unique(numbers), np.linspace(0, 1, count + 2))
     line = (knots - numbers.mean()) / numbers.std()
     basis = np.column_stack([np.ones(len(knots)), line, np.eye(len(knots))[:, 1:-1]])
     triangle = np.linalg.qr(_splines(knots, basis, numbers), mode="r")

@@ -32,7 +32,7 @@ def next_step(findings: Findings) -> str:
             return "record more subjects, not more recordings of these: the intervals count subjects"
         return f"see how many subjects a new study would need: `pdbench power --auc {_planned_auc(findings):.2f}`"
     if findings.covariates is None:
-        return "name age, sex and the recording site as `covariates` if you know them, since a model can score by those"
+        return "name age and sex as `covariates`, and the clinic as `site`, if you know them: a model can hear those"
     if not (_holds_adjusted(findings) if adjustment else count(voice, "beats_covariates")):
         return "record more subjects, to show whether the voice tells more than the covariates"
     if len(findings.setting.sites) > 1 and comparison.design.cross_validated:

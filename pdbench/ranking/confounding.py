@@ -24,7 +24,7 @@ def among_comparable(findings: Findings) -> list[str]:
     voice = [row for row in findings.voice if pd.notna(row[_ADJUSTED])]
     if not voice:
         return [
-            f"this cohort cannot show whether a model {target.ability()} by the voice or by {alike}: too few people "
+            f"this cohort cannot show whether a model {findings.ability()} by the voice or by {alike}: too few people "
             "who are alike in those have different labels"
         ]
     worth = f"worth {adjustment.subjects:,.0f} of the {findings.subjects:,} subjects"
@@ -38,18 +38,18 @@ def among_comparable(findings: Findings) -> list[str]:
         )
         claim = f"{who} cannot be told from chance"
         if is_clear_finding(named, adjusted=True):
-            claim = f"{who} {target.ability()} better than chance"
+            claim = f"{who} {findings.ability()} better than chance"
         elif named["adjusted_beats_chance"] is True:
-            claim = f"there is weak evidence that {who} {target.ability()}"
+            claim = f"there is weak evidence that {who} {findings.ability()}"
         clauses = [f"{among}, {claim}, with {target.concordance_name} {span(named, _ADJUSTED)}"]
         if found and not is_clear_finding(named, adjusted=True):
             clauses.append(f"{found} of the other models {'is' if found == 1 else 'are'} above chance there")
         return clauses
     top = max(voice, key=lambda row: row[_ADJUSTED])
-    verbs = (f"{target.ability()} better than", f"{target.ability(plural=True)} better than")
+    verbs = (f"{findings.ability()} better than", f"{findings.ability(plural=True)} better than")
     claim = f"{share(found, len(voice), *(verbs if found else ('can be told from',) * 2))} chance"
     if not found and any(row["adjusted_beats_chance"] is True for row in voice):
-        claim = f"there is weak evidence that a model {target.ability()}"
+        claim = f"there is weak evidence that a model {findings.ability()}"
     return [f"{among}, {claim}", f"the highest {target.concordance_name} there is {span(top, _ADJUSTED)}"]
 
 
@@ -67,9 +67,11 @@ def voice_adds(findings: Findings) -> list[str]:
             if round(top["added_low"], 3) > 0
             else "there is weak evidence that the voice adds"
         )
-    return [
-        f"{claim} to the covariates: with both, {top['entry']} has {name} {top['concordance']:.2f}, a change of {gain}"
-    ]
+    clause = f"{claim} to the covariates: with both, {top['entry']} has {name} {top['concordance']:.2f}"
+    clause += f", a change of {gain}"
+    if top["added_low"] > 0 and top["adjusted_beats_chance"] is not True:
+        clause += ", which is not shown to hold among comparable people"
+    return [clause]
 
 
 def by_site(findings: Findings) -> list[str]:

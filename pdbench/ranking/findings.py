@@ -59,6 +59,9 @@ class Findings:
         """What carries a label."""
         return "cases" if self.comparison.cohort.has_cases else "subjects"
 
+    def ability(self, plural: bool = False) -> str:
+        return self.target.as_tested(self.comparison.cohort).ability(plural)
+
     @property
     def labels_differ(self) -> bool:
         return bool(self.rows[0]["metric"] == self.target.scoring.headline)

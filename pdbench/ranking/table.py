@@ -159,9 +159,17 @@ class Ranking:
 
     @cached_property
     def cohort(self) -> stats.Cohort:
-        """With the first member's recordings, and every member's covariates."""
-        covariates = pd.concat([member.cohort.covariates for member in self.members], axis=1)
-        return replace(self.members[0].cohort, covariates=covariates.loc[:, ~covariates.columns.duplicated()])
+        """With the covariates of every dataset, each as it was last run, and the recordings of one of them."""
+        newest = {
+            member.data.name: member
+            for member in sorted(self.members, key=lambda member: member.record.started)
+        }
+        first, *others = (newest[name].cohort for name in sorted(newest))
+        by_case = pd.concat([cohort.covariates for cohort in (first, *others)], axis=1)
+        by_case = by_case.loc[:, ~by_case.columns.duplicated()]
+        further = by_case.iloc[:, first.covariates.shape[1] :].reindex(first.case).reset_index(drop=True)
+        by_recording = pd.concat([first.recording_covariates, further], axis=1)
+        return replace(first, covariates=by_case, recording_covariates=by_recording)
 
     @property
     def labels_differ(self) -> bool:
@@ -226,7 +234,7 @@ class Ranking:
     @cached_property
     def sites(self) -> np.ndarray | None:
         """Each case's site. None if no dataset names its sites."""
-        column = next((data.site for data in self.datasets if data.site), None)
+        column = next((data.site for data in self.datasets if data.site in self.cohort.covariates), None)
         return None if column is None else self.cohort.covariates[column].fillna("unknown").to_numpy(str)
 
     def site_scores(self, names: Sequence[str]) -> pd.DataFrame:

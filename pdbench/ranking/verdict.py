@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from pdbench.cohort import Cohort
 from pdbench.errors import counted, listed
 from pdbench.output.sheet import metric_name
 from pdbench.ranking.advice import next_step
@@ -33,8 +32,12 @@ def verdict_sentences(comparison: Comparison, target: Target | None, setting: Se
     """The main finding first, and the next step last."""
     if comparison.table.empty:
         return ["No model has finished.", "There is nothing to rank."]
-    findings = Findings(comparison, target or _unnamed(comparison.cohort), setting or Setting())
-    groups = [*_clauses(findings), by_site(findings), moved(findings)]
+    findings = Findings(
+        comparison,
+        target or TARGETS[comparison.cohort.target].unnamed(comparison.cohort),
+        setting or Setting(),
+    )
+    groups = [*_clauses(findings), by_site(findings), moved(findings), _untested(findings)]
     if imported := findings.setting.imported:
         whose = listed(sorted(imported), most=3)
         groups.append(
@@ -47,12 +50,10 @@ def verdict_sentences(comparison: Comparison, target: Target | None, setting: Se
     return [f"{text[0].upper()}{text[1:]}." for text in sentences]
 
 
-def _unnamed(cohort: Cohort) -> Target:
-    """Of classes that have only numbers."""
-    target = TARGETS[cohort.target]
-    if target.has_threshold or cohort.label.dtype.kind == "f":
-        return target()
-    return target(tuple(f"class {label}" for label in range(cohort.label.max() + 1)))
+def _untested(findings: Findings) -> list[str]:
+    tested = findings.target.as_tested(findings.comparison.cohort).nouns
+    absent = [noun for noun in findings.target.nouns if noun not in tested]
+    return [f"no test subject has {' or '.join(absent)}, so nothing is shown about that"] if absent else []
 
 
 def _clauses(findings: Findings) -> list[list[str]]:
@@ -92,7 +93,12 @@ def _clauses(findings: Findings) -> list[list[str]]:
         how = "as well as" if covariates["concordance"] >= voice[0]["concordance"] else "about as well as"
         suffice = f"{_covariates_alone(findings)}, with {score(findings, covariates)}, do {how} the voice"
         suffice += ": no model is shown to beat them"
-        return [about_channel(findings), adjusted, *finding, doubts + pooled, [suffice], *further]
+        first_claims = (
+            [adjusted, *finding, doubts + pooled, [suffice]]
+            if adjusted
+            else [[suffice], *finding, doubts + pooled]
+        )
+        return [about_channel(findings), *first_claims, *further]
     if covariates:
         doubts.append(_against_covariates(findings, covariates))
     return [about_channel(findings), adjusted, *finding, doubts + pooled, *further]
@@ -101,10 +107,10 @@ def _clauses(findings: Findings) -> list[list[str]]:
 def _claim(findings: Findings, row: Row, who: str) -> str:
     """What the test against chance shows of one model. The interval is two-sided, and so stricter than the test."""
     if is_clear_finding(row):
-        return f"{who} {findings.target.ability()} better than chance"
+        return f"{who} {findings.ability()} better than chance"
     if row["beats_chance"] is True:
         return (
-            f"there is weak evidence that {who} {findings.target.ability()}: it passes the one-sided test against "
+            f"there is weak evidence that {who} {findings.ability()}: it passes the one-sided test against "
             f"chance (p = {row['p_chance']:.3f}), but its interval still includes 0.5"
         )
     return f"{who} cannot be told from chance"
@@ -119,8 +125,8 @@ def _against_chance(findings: Findings) -> str:
     if not is_clear_finding(voice[0]) and voice[0]["beats_chance"] is True:
         return _claim(findings, voice[0], f"the best of {len(voice)} models")
     verbs = (
-        f"{findings.target.ability()} better than",
-        f"{findings.target.ability(plural=True)} better than",
+        f"{findings.ability()} better than",
+        f"{findings.ability(plural=True)} better than",
     )
     if not clear:
         verbs = ("can be told from", "can be told from")
@@ -213,6 +219,6 @@ def _one_label(findings: Findings) -> list[list[str]]:
         [figure],
         [
             "giving everyone the same answer can score perfectly, so this does not show that a model "
-            f"{findings.target.ability()}"
+            f"{findings.ability()}"
         ],
     ]

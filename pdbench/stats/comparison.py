@@ -135,6 +135,9 @@ def compare(
     columns |= within_subjects(panel, len(others), runs) | against_constant(panel, len(others), runs)
     if adjustment := Adjustment.of(panel.cohort):
         columns |= adjustment.columns(panel, others, runs)
+        # A combined entry can also win by modelling the covariates better. Then it fails the adjusted test.
+        both = np.maximum(columns["p_covariates"], columns.get("p_adjusted", 1.0))
+        columns["p_covariates"] = np.where(panel.has_role("combined"), both, columns["p_covariates"])
     columns |= _added(panel)
     if "auc" in columns:
         columns["auc_pooled"] = panel.mean(panel.scoring.concordance(panel.cohort, panel.probability))

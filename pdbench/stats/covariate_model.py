@@ -9,14 +9,18 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from pdbench.cohort import Cohort
+
 MISSING = "(missing)"
 _OTHER = "(other)"
-_MOST_LEVELS = 40
+MOST_LEVELS = 200
+_MOST_CODES, _SUBJECTS_PER_CODE = 30, 5
 _MOST_PRODUCTS = 150
 _KNOTS = (0.05, 0.35, 0.65, 0.95)
 # Penalties on standardised terms. The first only keeps the fit finite, so the plain terms are balanced in full.
 _PLAIN, _CURVE, _PRODUCT = 0.01, 0.1, 0.1
 """That of the products is multiplied by their number. Set by simulation."""
+_TILT = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,39 +32,78 @@ class Terms:
     matrix: np.ndarray
     """A constant; then the plain terms, curves of the numeric ones, and products of two, all standardised."""
     penalty: np.ndarray
+    plain_columns: int
+    """How many columns of `matrix` follow the constant and are plain terms."""
+    is_complete: bool
+    """False if a covariate has too many levels to give each a term."""
 
 
-def terms(covariates: pd.DataFrame) -> Terms | None:
-    """None if no covariate differs between cases. A missing value is a level of its own, since it can tell too."""
+def terms(cohort: Cohort) -> Terms | None:
+    """None if no covariate differs between cases. A missing value is a level of its own, since it can tell too.
+
+    A case's prediction is a mean over its recordings, so its terms are too, if those of each recording are known.
+    """
+    covariates, case = cohort.covariates, np.arange(len(cohort.label))
+    if cohort.recording_covariates is not None:
+        covariates, case = cohort.recording_covariates, cohort.case
+    subject = cohort.case_subject[case]
+
+    def by_case(columns: np.ndarray) -> np.ndarray:
+        return pd.DataFrame(columns, dtype=float).groupby(case).mean().to_numpy()
+
     plain: dict[tuple[str, str], np.ndarray] = {}
-    blocks, curves = [], []
+    blocks, curves, is_complete = [], [np.empty((len(case), 0))], True
     for name, values in covariates.items():
-        if pd.api.types.is_numeric_dtype(values) and values.nunique() > 2:
+        if (
+            pd.api.types.is_numeric_dtype(values)
+            and values.nunique() > 2
+            and not is_code(values, cohort.subject_count)
+        ):
             numbers = values.to_numpy(float, na_value=np.nan)
             columns = {"": numbers} | ({MISSING: np.isnan(numbers)} if values.hasnans else {})
             curves.append(_curves(numbers))
-        elif len(columns := levels(values, _MOST_LEVELS)) < 2:
-            continue
-        plain |= {(str(name), level): column.astype(float) for level, column in columns.items()}
-        kept = list(columns.values())[: 1 if len(columns) == 2 and "" not in columns else None]
-        blocks.append(_standardised(np.column_stack(kept)))
+        else:
+            columns, is_whole = _shared_levels(values, subject)
+            is_complete &= is_whole
+        if columns and _standardised(means := by_case(np.column_stack(list(columns.values())))).size:
+            plain |= {(str(name), level): column for level, column in zip(columns, means.T, strict=True)}
+            kept = list(columns.values())[: 1 if len(columns) == 2 and "" not in columns else None]
+            blocks.append(_standardised(np.column_stack(kept)))
     if not blocks:
         return None
     groups = [
-        np.hstack(blocks),
-        _standardised(np.hstack([np.empty((len(covariates), 0)), *curves])),
-        _products(blocks),
+        _standardised(by_case(group)) for group in (np.hstack(blocks), np.hstack(curves), _products(blocks))
     ]
     penalties = (_PLAIN, _CURVE, _PRODUCT * groups[2].shape[1])
     penalty = np.repeat([0, *penalties], [1, *(group.shape[1] for group in groups)])
-    return Terms(pd.DataFrame(plain), np.hstack([np.ones((len(covariates), 1)), *groups]), penalty)
+    matrix = np.hstack([np.ones((len(cohort.label), 1)), *groups])
+    return Terms(pd.DataFrame(plain), matrix, penalty, groups[0].shape[1], is_complete)
+
+
+def is_code(numbers: pd.Series, subjects: int) -> bool:
+    """Whether these are a few whole numbers that many subjects share. They may name clinics, in no order."""
+    distinct = numbers.dropna().unique()
+    return len(distinct) <= min(_MOST_CODES, subjects / _SUBJECTS_PER_CODE) and bool(
+        (distinct % 1 == 0).all()
+    )
+
+
+def _shared_levels(values: pd.Series, subject: np.ndarray) -> tuple[dict[str, np.ndarray], bool]:
+    """The levels, and whether they are all there. Those of one subject are merged, as no model can learn them."""
+    text = _texts(values)
+    shared = pd.Series(subject).groupby(text).transform("nunique").to_numpy() > 1
+    return levels(text.where(shared, _OTHER), MOST_LEVELS), text[shared].nunique() <= MOST_LEVELS
+
+
+def _texts(values: pd.Series) -> pd.Series:
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)
+    return pd.Series(np.array([_text(value) for value in distinct], dtype=object)[codes], dtype=object)
 
 
 def levels(values: pd.Series, most: int) -> dict[str, np.ndarray]:
     """Who is at each level. Case and outer spaces do not count, and all but the `most` commonest are merged."""
-    codes, distinct = pd.factorize(values, use_na_sentinel=False)
-    text = pd.Series(np.array([_text(value) for value in distinct], dtype=object)[codes], dtype=object)
-    common = text[text != MISSING].value_counts().sort_index().nlargest(most).index
+    text = _texts(values)
+    common = text[~text.isin([MISSING, _OTHER])].value_counts().sort_index().nlargest(most).index
     text = text.where(text.isin([*common, MISSING]), _OTHER)
     found = {level: (text == level).to_numpy() for level in [*sorted(common), _OTHER, MISSING]}
     return {level: members for level, members in found.items() if members.any()}
@@ -92,6 +135,23 @@ def class_chances(model: Terms, label: np.ndarray) -> np.ndarray:
             step /= 2
         weights, (chance, loss) = weights + step, tried
     return chance
+
+
+def tilted(model: Terms, weight: np.ndarray, label: np.ndarray) -> np.ndarray:
+    """The weights, changed as little as possible so that every class has nearly the same mean of each plain term."""
+    X, weight = model.matrix[:, 1 : 1 + model.plain_columns], weight.copy()
+    X = X - np.average(X, axis=0, weights=weight)
+    for members in label == np.unique(label)[:, None]:
+        rows, start, tilt = X[members], weight[members] / weight[members].sum(), np.zeros(X.shape[1])
+        for _ in range(30):
+            share = start * np.exp((lift := rows @ tilt) - lift.max())
+            share /= share.sum()
+            mean = share @ rows
+            bend = (rows - mean).T * share @ (rows - mean) + _TILT * np.eye(len(tilt))
+            step = np.linalg.solve(bend, mean + _TILT * tilt)
+            tilt -= step / max(np.abs(rows @ step).max(), 1)
+        weight[members] = share * weight[members].sum()
+    return weight
 
 
 def unexplained(model: Terms, values: np.ndarray) -> np.ndarray:

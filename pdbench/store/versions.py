@@ -41,12 +41,21 @@ def _versions(table: TableRecord) -> Iterator[tuple[Version, DataRecord]]:
 
 
 def replaces(later: DataRecord, earlier: DataRecord, same_use: bool = True) -> bool:
-    """Whether `later` is the same selection from the same file as `earlier`, after an edit.
+    """Whether `later` is the same selection from the same file as `earlier`, after an edit or with other covariates.
 
     Without a file there is no evidence of an edit: the data may be another task or other features.
     """
     new, old = later.origin, earlier.origin
     if not (new and old) or later.fingerprint == earlier.fingerprint or new.selection != old.selection:
         return False
+    if _only_covariates_differ(later, earlier):
+        return True
     # With the same settings and the same file, a joined table or a recording was edited.
     return new.content != old.content or (same_use and new.settings == old.settings)
+
+
+def _only_covariates_differ(later: DataRecord, earlier: DataRecord) -> bool:
+    """Ranked together, each entry would be there twice, beside a baseline of covariates that the user has dropped."""
+    described = [(list(data.covariates), data.time, data.site) for data in (later, earlier)]
+    same = (later.features, later.cohort.key) == (earlier.features, earlier.cohort.key)
+    return same and described[0] != described[1]

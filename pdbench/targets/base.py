@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -200,6 +200,15 @@ class Target(ABC):
     @abstractmethod
     def ranked_by(self, which: str) -> str:
         """The concordance, in full. `which` is a pattern for the pairs that count, such as "over all {}"."""
+
+    @classmethod
+    def unnamed(cls, cohort: Cohort) -> Self:
+        """The target of a cohort whose labels have no names."""
+        return cls()
+
+    def as_tested(self, cohort: Cohort) -> Self:
+        """The target for words about this cohort, which may lack some classes."""
+        return self
 
     def plain_decision(self) -> str:
         """A clause on how a prediction becomes a class if no threshold is chosen. Empty for a score."""

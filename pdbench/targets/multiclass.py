@@ -1,11 +1,12 @@
 """Several classes. A prediction is a probability for each, and labels count the classes from 0."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from pdbench.cohort import Cohort
 from pdbench.errors import InputError, joined
 from pdbench.stats.scoring.multiclass import SUM_TOLERANCE
 from pdbench.targets.base import percent
@@ -96,6 +97,14 @@ class Multiclass(Classes):
 
     def plain_decision(self) -> str:
         return "the class with the highest probability was the one called"
+
+    @classmethod
+    def unnamed(cls, cohort: Cohort) -> Self:
+        return cls(tuple(f"class {label}" for label in range(cohort.label.max() + 1)))
+
+    def as_tested(self, cohort: Cohort) -> Self:
+        tested = tuple(self.classes[label] for label in np.unique(cohort.label))
+        return type(self)(tested) if len(tested) > 1 else self
 
     def ability(self, plural: bool = False) -> str:
         which = (

@@ -150,3 +150,17 @@ def test_a_trained_model_says_that_only_the_site_made_it_score(tmp_path):
     assert any(line.startswith("Among people who are alike") for line in validation.cautions(study().target))
     model = pdbench.train(recipe | {"cv": "site"}, verbose=False)
     assert pdbench.load_model(model.save(tmp_path / "model.pdbench")).card.validation.design == "sites"
+
+
+def test_a_covariate_that_is_dropped_leaves_the_leaderboard(tmp_path):
+    data = study(1.5, {"one": 0.5}, each=80)
+    table = pd.DataFrame(data.X, columns=data.features).assign(id=data.subjects, pd=data.y, medicine=data.y)
+    table.assign(age=np.arange(80) * 37 % 41 + 40.5).to_csv(file := tmp_path / "people.csv", index=False)
+    for settings in ({"covariates": ["age", "medicine"]}, {"covariates": "age", "drop": "medicine"}):
+        dataset = {"path": file, "label": "pd", "subject": "id", **settings}
+        ran = pdbench.run(
+            {"dataset": dataset, "models": ["logistic"]}, results=tmp_path / "runs", verbose=False
+        )
+    stored = pdbench.leaderboard(tmp_path / "runs").table
+    assert stored["adjusted_auc"].notna().all()
+    pd.testing.assert_frame_equal(stored[["entry", "adjusted_auc"]], ran.table[["entry", "adjusted_auc"]])

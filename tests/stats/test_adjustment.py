@@ -27,7 +27,7 @@ def confounded(n=300, seed=0):
 def test_the_propensity_is_scikit_learns(classes):
     cohort, rng = confounded()
     label = (cohort.label + (rng.random(300) < 0.3)) % classes
-    model = terms(cohort.covariates)
+    model = terms(cohort)
     X = model.matrix[:, 1:] / np.sqrt(model.penalty[1:])
     expected = LogisticRegression(C=1 if classes == 2 else 0.5, tol=1e-10, max_iter=9999).fit(X, label)
     np.testing.assert_allclose(class_chances(model, label), expected.predict_proba(X), atol=1e-4)
@@ -38,7 +38,7 @@ def test_it_is_the_auc_under_overlap_weights_with_kishs_sizes():
     probability = expit((cohort.covariates["age"].to_numpy() - 60) / 10 + rng.normal(size=300))
     comparison = stats.compare(cohort, {"model": predicted(cohort, probability)}, "external")
     found = comparison.table.iloc[0]
-    weight = np.abs(cohort.label - class_chances(terms(cohort.covariates), cohort.label)[:, 1])
+    weight = np.abs(cohort.label - class_chances(terms(cohort), cohort.label)[:, 1])
     assert found["adjusted_auc"] == pytest.approx(
         roc_auc_score(cohort.label, probability, sample_weight=weight)
     )
@@ -129,3 +129,74 @@ def test_the_spread_of_sites_by_hand():
     # Q = 8 on 2 degrees of freedom, and the weights are 400 each: (8 - 2) / (1200 - 400).
     assert spread(np.array([0.6, 0.7, 0.8]), np.full(3, 0.05)) == pytest.approx(np.sqrt(6 / 800))
     assert spread(np.array([0.69, 0.7, 0.71]), np.full(3, 0.05)) == 0
+
+
+def adjusted(cohort, probability, **entries):
+    comparison = stats.compare(cohort, {"model": predicted(cohort, probability), **entries}, "external")
+    return comparison.table.set_index("entry")
+
+
+@pytest.mark.parametrize(("count", "spell"), [(8, float), (100, str)])
+def test_sites_are_adjusted_for_if_they_are_numbers_or_many(count, spell):
+    rng = np.random.default_rng(0)
+    site = rng.integers(0, count, 1000)
+    share = rng.permutation(np.linspace(0.1, 0.9, count))[site]
+    label = (rng.random(1000) < share).astype(int)
+    found = adjusted(
+        stats.Cohort(np.arange(1000), label, pd.DataFrame({"clinic": list(map(spell, site))})), share
+    )
+    assert found.loc["model", "auc"] > 0.7
+    assert found.loc["model", "adjusted_auc"] == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_second_site_of_some_recordings_is_adjusted_for():
+    rng, label = np.random.default_rng(0), np.arange(200) % 2
+    visited = rng.random(200) < np.where(label, 0.8, 0.2)
+    subject = np.repeat(np.arange(200), 5)
+    at_clinic = visited[subject] & (np.arange(1000) % 5 < 2)
+    cohort = stats.Cohort(subject, label).with_covariates(
+        pd.DataFrame({"site": np.where(at_clinic, "clinic", "home")})
+    )
+    found = adjusted(cohort, 0.3 + 0.4 * at_clinic).loc["model"]
+    assert (found["auc"] > 0.7, found["adjusted_auc"]) == (True, pytest.approx(0.5, abs=0.01))
+
+
+def test_a_better_model_of_the_covariates_is_not_the_voice():
+    rng = np.random.default_rng(0)
+    age, sex = rng.normal(size=400), rng.choice([-1.0, 1.0], 400)
+    chance = expit(1.5 * age * sex)
+    cohort = stats.Cohort(
+        np.arange(400), (rng.random(400) < chance).astype(int), pd.DataFrame({"age": age, "sex": sex})
+    )
+    entries = {
+        "covariates": predicted(cohort, expit(age)),
+        "both": predicted(cohort, chance, role="combined"),
+    }
+    found = adjusted(cohort, rng.random(400), **entries).loc["both"]
+    assert found["added_low"] > 0.1
+    assert not found["beats_covariates"]
+
+
+def test_an_irrelevant_covariate_does_not_lower_a_ratings_concordance():
+    rng = np.random.default_rng(0)
+    rating = rng.integers(0, 4, 600).astype(float)
+    cohort = stats.Cohort(
+        np.arange(600), rating, pd.DataFrame({"sex": rng.choice(["F", "M"], 600)}), target="continuous"
+    )
+    found = adjusted(cohort, rating + 0.6 * rng.normal(size=600)).loc["model"]
+    assert found["adjusted_concordance"] == pytest.approx(found["concordance"], abs=0.02)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_three_small_classes_that_are_alike_can_answer(seed):
+    rng = np.random.default_rng(seed)
+    covariates = pd.DataFrame({"age": rng.normal(60, 9, 60), "sex": rng.choice(["F", "M"], 60)})
+    assert Adjustment.of(
+        stats.Cohort(np.arange(60), np.arange(60) % 3, covariates, target="multiclass")
+    ).answers
+
+
+def test_a_subject_in_two_classes_counts_once():
+    cohort = stats.Cohort.of(np.repeat(np.arange(30), 2), np.arange(60) % 2, cases=np.arange(60) % 2)
+    cohort = cohort.with_covariates(pd.DataFrame({"age": np.repeat(np.linspace(50, 80, 30), 2)}))
+    assert Adjustment.of(cohort).subjects == pytest.approx(30)

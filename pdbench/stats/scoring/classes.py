@@ -7,7 +7,7 @@ import pandas as pd
 
 from pdbench.cohort import Cohort
 from pdbench.stats.concordance import ratio
-from pdbench.stats.covariate_model import Terms, class_chances
+from pdbench.stats.covariate_model import Terms, class_chances, tilted
 from pdbench.stats.intervals import effective_count
 from pdbench.stats.scoring.base import Scoring
 
@@ -36,7 +36,9 @@ class ClassScoring(Scoring):
         """
         classes, label = np.unique(cohort.label, return_inverse=True)
         inverse = 1 / np.maximum(class_chances(model, label), 1e-12)
-        adjusted = replace(cohort, weight=inverse[np.arange(len(label)), label] / inverse.sum(1))
+        weight = inverse[np.arange(len(label)), label] / inverse.sum(1)
+        # Only with two classes do these weights balance the terms exactly.
+        adjusted = replace(cohort, weight=weight if len(classes) == 2 else tilted(model, weight, label))
         return adjusted, class_sizes(adjusted)[classes]
 
     def imbalance(self, cohort: Cohort, values: np.ndarray) -> np.ndarray:

@@ -71,16 +71,16 @@ class ContinuousScoring(Scoring):
     def adjusted(self, cohort: Cohort, model: Terms) -> tuple[Cohort, np.ndarray]:
         """What a rank regression on the covariates leaves of each score. A subject counts by the share left.
 
-        Tied scores are first put in a random order. Otherwise the least slope would order them all by a covariate.
+        Subjects with tied scores are first put in a random order, or the least slope would order them by a covariate.
         """
-        lots = np.random.default_rng(0).random(len(cohort.label))
-        ranks = _centred_ranks(np.argsort(np.lexsort((lots, cohort.label))))
+        lots = np.random.default_rng(0).random(cohort.subject_count)[cohort.case_subject]
+        ranks = _centred_ranks(np.unique(cohort.label, return_inverse=True)[1] + lots / 2)
         left = unexplained(model, ranks)
         for _ in range(_RANK_STEPS):
             order = _centred_ranks(left)
             left -= (order - unexplained(model, order)) * left.std() / ranks.std() / 2
         kept = float(effective_count(np.bincount(cohort.case_subject))) * min(left.var() / ranks.var(), 1)
-        return replace(cohort, label=left), np.full(2, kept / 2)
+        return replace(cohort, label=left.round(6)), np.full(2, kept / 2)
 
     def imbalance(self, cohort: Cohort, values: np.ndarray) -> np.ndarray:
         """Twice the correlation with the scores' ranks, which is what this comes to for two equal classes."""
