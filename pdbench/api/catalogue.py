@@ -10,10 +10,12 @@ from pdbench.data import Description, card, dataset_names, describe
 from pdbench.deploy.archive import is_bundle
 from pdbench.errors import InputError, unknown
 from pdbench.methods import registry
+from pdbench.methods.counterparts import method_for
 from pdbench.methods.docstrings import parameter_docs
 from pdbench.methods.space import Range
 from pdbench.methods.traits import traits_of
 from pdbench.recipe.reading import read, recipe_files
+from pdbench.targets import Continuous
 
 KINDS = ("datasets", "steps", "models", "extractors", "recipes")
 _METHODS: dict[str, registry.AnyKind] = {"steps": "step", "models": "model", "extractors": "extractor"}
@@ -69,14 +71,22 @@ def _method(method: registry.Method) -> Description:
         facts["paper"] = method.paper
     if method.kind == "extractor":
         return _extractor(method, facts)
+    tables = {"Parameters": _parameters(method)}
+    if method.kind == "model":
+        for_score = method_for("model", method.name, Continuous())
+        if for_score.cls is not method.cls:
+            tables["Parameters for a score"] = _parameters(for_score)
+    return Description(f"{method.kind} {method.name}", facts | _traits(method), tables, [])
+
+
+def _parameters(method: registry.Method) -> pd.DataFrame:
     ranges = {name: str(Range.read(written)) for name, written in method.space.items()}
     meanings = {name: doc.first_sentence for name, doc in parameter_docs(method.cls).items()}
     rows = [
         (name, _shown(value), ranges.get(name, ""), meanings.get(name, ""))
         for name, value in method.parameters.items()
     ]
-    table = pd.DataFrame(rows, columns=["parameter", "default", "searched by tune", "meaning"])
-    return Description(f"{method.kind} {method.name}", facts | _traits(method), {"Parameters": table}, [])
+    return pd.DataFrame(rows, columns=["parameter", "default", "searched by tune", "meaning"])
 
 
 def _extractor(method: registry.Method, facts: dict[str, str]) -> Description:

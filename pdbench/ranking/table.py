@@ -160,10 +160,10 @@ class Ranking:
     @cached_property
     def cohort(self) -> stats.Cohort:
         """With the covariates of every dataset, each as it was last run, and the recordings of one of them."""
-        newest = {
-            member.data.name: member
-            for member in sorted(self.members, key=lambda member: member.record.started)
-        }
+        by_age = sorted(
+            self.members, key=lambda member: (bool(member.data.covariates), member.record.started)
+        )
+        newest = {member.data.name: member for member in by_age}
         first, *others = (newest[name].cohort for name in sorted(newest))
         by_case = pd.concat([cohort.covariates for cohort in (first, *others)], axis=1)
         by_case = by_case.loc[:, ~by_case.columns.duplicated()]

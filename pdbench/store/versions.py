@@ -55,7 +55,10 @@ def replaces(later: DataRecord, earlier: DataRecord, same_use: bool = True) -> b
 
 
 def _only_covariates_differ(later: DataRecord, earlier: DataRecord) -> bool:
-    """Ranked together, each entry would be there twice, beside a baseline of covariates that the user has dropped."""
+    """Ranked together, each entry would be there twice, beside a baseline of covariates that the user has dropped.
+
+    A run with no covariates at all replaces nothing, so that it cannot hide a confound.
+    """
     described = [(list(data.covariates), data.time, data.site) for data in (later, earlier)]
     same = (later.features, later.cohort.key) == (earlier.features, earlier.cohort.key)
-    return same and described[0] != described[1]
+    return same and bool(later.covariates) and described[0] != described[1]
