@@ -66,3 +66,9 @@ def test_a_notebook_shows_markup_as_text(hostile):
     for html in (hostile._repr_html_(), hostile.audits[0]._repr_html_()):
         assert "&lt;img src=x" in html
         assert "<img" not in html
+
+
+def test_the_verdict_says_when_every_model_failed(tmp_path):
+    entries = [entry(cohort(), "svm", error="no"), entry(cohort(), "majority")]
+    page = Leaderboard([table(cohort(), entries)]).report(tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "<p>Every model failed, so there is nothing to rank.</p>" in page
