@@ -37,7 +37,9 @@ def verdict_sentences(comparison: Comparison, target: Target | None, setting: Se
         target or TARGETS[comparison.cohort.target].unnamed(comparison.cohort),
         setting or Setting(),
     )
-    groups = [*_clauses(findings), by_site(findings), moved(findings), _untested(findings)]
+    groups = [*_clauses(findings), by_site(findings), _untested(findings)]
+    is_void = any(shift.another_measurement for shift in findings.setting.shifts)
+    groups.insert(0 if is_void else len(groups), moved(findings))
     if imported := findings.setting.imported:
         whose = listed(sorted(imported), most=3)
         groups.append(
