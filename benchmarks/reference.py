@@ -75,6 +75,21 @@ def headlines():
     show("claims", "\n".join(lines))
 
 
+def park(board):
+    """The README's second table, from the primary entry and the covariates."""
+    table = board.table.set_index("entry")
+    rows = [
+        ("Age, sex and site alone, with no voice", "covariates", "auc"),
+        ("The voice (`auto`)", "auto", "auc"),
+        ("The voice, among people alike in age, sex and site", "auto", "adjusted_auc"),
+    ]
+    lines = ["| PARK, on unseen speakers | AUC | 95% interval |", "|---|--:|--:|"]
+    for title, entry, metric in rows:
+        value, low, high = (table.loc[entry, metric + end] for end in ("", "_low", "_high"))
+        lines.append(f"| {title} | {value:.2f} | {low:.2f} to {high:.2f} |")
+    show("park", "\n".join(lines))
+
+
 def costs(table):
     lines = [
         "| Entry | Accuracy | Macro F1 | MCC | Parameters | Seconds to fit a fold |",
@@ -92,6 +107,11 @@ def main(only):
         if not only or recipe in only:
             publish(f"audit-{recipe}", pdbench.audit(recipe, results=RUNS, device="cpu"))
     headlines()
+    if not only or "telemonitoring" in only:
+        try:
+            publish("audit-telemonitoring", pdbench.audit("telemonitoring", results=RUNS))
+        except pdbench.InputError as error:
+            print(f"the audit of telemonitoring is skipped: {error}", file=sys.stderr)
     for recipe, dataset in LEADERBOARDS:
         if only and recipe not in only:
             continue
@@ -106,6 +126,8 @@ def main(only):
             publish(f"{recipe}-{dataset}", board)
             if recipe == "rnn_sh_audio":  # the paper's own columns
                 show(f"{recipe}-costs", costs(board.table))
+            if recipe == "park":
+                park(board)
 
 
 if __name__ == "__main__":
