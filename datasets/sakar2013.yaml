@@ -13,7 +13,7 @@ bibtex: |
     pages = {828}, year = {2013}
   }
 notes:
-  - A subject's rows are different tasks (3 vowels, 10 numbers, 4 sentences and 9 words).
+  - A subject's rows are different tasks (3 vowels, 10 numbers, 4 sentences and 9 words). One model learns from all, unless a recipe names `tasks`.
   - The subject's number gives the label away; no model sees it.
   - The file has no header, so the column names are pdbench's.
 file: sakar2013/train_data.txt
@@ -21,7 +21,9 @@ download:
   url: https://archive.ics.uci.edu/static/public/301/parkinson+speech+dataset+with+multiple+types+of+sound+recordings.zip
   sha256: eb1cec4315f2b35b89aed015ee867eefa60d7b71aa333fb694b377f54137b84c
 classes: [control, patient]
+tasks: {vowel: 3, number: 10, sentence: 4, word: 9}
 read:
+  task: task
   label: class
   subject: subject
   columns: [

@@ -20,7 +20,9 @@ download:
   url: https://archive.ics.uci.edu/static/public/301/parkinson+speech+dataset+with+multiple+types+of+sound+recordings.zip
   sha256: bd358e986f4fdef4d0d8486cce2c6a24157a1bcd27195de868a86a08f18db015
 classes: [control, patient]
+tasks: {vowel: 6}
 read:
+  task: task
   label: class
   subject: subject
   subject_prefix: test-

@@ -76,3 +76,20 @@ def probabilities(board):
     columns = list(board.predictions.filter(regex="^(probability|prediction)"))
     values = columns if len(columns) > 1 else columns[0]
     return board.predictions.pivot(index=["repeat", "row"], columns="entry", values=values)
+
+
+def task_table(signals, subjects=60, done=None, takes=None, shared_columns=False, seed=0):
+    """A row for each recording. Each task has four features, and the label moves the first by the task's signal.
+
+    `done` gives the shares of controls and of patients who did a task, and `takes` its recordings per subject.
+    """
+    rng, tables = np.random.default_rng(seed), []
+    for task, signal in signals.items():
+        shares = (done or {}).get(task, (1, 1))
+        who = [rng.permutation(np.arange(y, subjects, 2))[: round(shares[y] * subjects / 2)] for y in (0, 1)]
+        who = np.repeat(np.sort(np.concatenate(who)), (takes or {}).get(task, 1))
+        X = rng.standard_normal((len(who), 4))
+        X[:, 0] += signal * (who % 2)
+        features = pd.DataFrame(X).add_prefix("f" if shared_columns else task)
+        tables.append(features.assign(patient=[f"s{number:03}" for number in who], status=who % 2, task=task))
+    return pd.concat(tables, ignore_index=True)

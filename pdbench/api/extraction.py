@@ -41,7 +41,7 @@ def extract(
     progress : bool, default True
         Whether to show progress on standard error.
     **settings
-        As for `pdbench.load`: `manifest`, `pattern`, `sample_rate`, `cache` and so on.
+        As for `pdbench.load`: `manifest`, `pattern`, `task`, `sample_rate`, `cache` and so on.
 
     Returns
     -------

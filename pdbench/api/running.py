@@ -26,6 +26,7 @@ def compare(
     steps: Sequence[Any] = (),
     *,
     features: Any = None,
+    tasks: Any = None,
     primary: str | None = None,
     cv: int | str | Mapping[str, Any] | None = None,
     test: Any = None,
@@ -57,7 +58,10 @@ def compare(
     features : str, list or dict, optional
         The feature sets to use: a name, a list of sets to use together, or choices, as in
         `{"one_of": ["jitter", "mfcc", ["jitter", "mfcc"]]}`. By default, all columns. The setting
-        `feature_sets` names the sets.
+        `feature_sets` names the sets. For a folder of recordings they are the extractors.
+    tasks : str, list or dict, optional
+        The tasks to use, written as `features` is. Each gets its own fit. By default, all. The setting `task`
+        names their column.
     primary : str, optional
         The one entry that you name before seeing any result, or its model's name. It is tested first, and pays
         little for the number of other entries.
@@ -101,6 +105,7 @@ def compare(
         "dataset": {"path": data, **settings} if settings else data,
         "test": test,
         "features": features,
+        "tasks": tasks,
         "primary": primary,
         "steps": steps,
         "models": models,
@@ -193,7 +198,7 @@ def auto(
     from pdbench.recipe.automatic import automatic
 
     return run(
-        automatic(data, settings, deep),
+        automatic(data, settings, deep, cache=results is not None, jobs=jobs),
         results=results,
         jobs=jobs,
         device=device,

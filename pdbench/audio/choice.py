@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
 from importlib import metadata
+from pathlib import PurePath
 from typing import Any, Self, get_type_hints
 
 from pdbench.audio.extractor import Extractor
@@ -107,3 +108,13 @@ def _checked(extractor_class: type[Extractor], settings: Mapping[str, Any]) -> d
             wanted = error.errors()[0]["msg"].removeprefix("Input ")
             raise InputError(f"`{name}` {wanted}, not {value!r}.") from None
     return checked
+
+
+def without_folders(written: Any) -> Any:
+    """Extractors as they are written, with only the last part of each absolute path. Results hold no such path."""
+    if isinstance(written, Mapping):
+        return {name: without_folders(value) for name, value in written.items()}
+    if isinstance(written, list | tuple):
+        return [without_folders(item) for item in written]
+    is_absolute = isinstance(written, str | PurePath) and PurePath(written).is_absolute()
+    return PurePath(written).name if is_absolute else written

@@ -1,6 +1,6 @@
 """How recordings are measured: all that their measures depend on, beside their content."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self
 
@@ -99,11 +99,10 @@ def licences_in(record: Record) -> list[str]:
     return list(dict.fromkeys(filter(None, (item.get("licence") for item in extractors_in(record).values()))))
 
 
-def narrowed(record: Record, labels: list[str], tasks: list[str]) -> dict[str, Any]:
-    """The record of only these extractors and, if any is named, only these tasks."""
+def narrowed(record: Record, labels: Collection[str], kinds: Mapping[str, str]) -> dict[str, Any]:
+    """The record of only these extractors, for these tasks."""
     extractors = {label: item for label, item in extractors_in(record).items() if label in labels}
-    kinds = {task: kind for task, kind in tasks_in(record).items() if task in tasks or not tasks}
-    return _shortened({**record, "extractors": extractors, "tasks": kinds})
+    return _shortened({**record, "extractors": extractors, "tasks": dict(kinds)})
 
 
 def measured_alike(first: Record, second: Record) -> bool:

@@ -24,8 +24,8 @@ from pdbench.runtime.progress import ProgressReporter
 from pdbench.runtime.worker import WorkerSettings
 
 RECORDINGS_PER_WORKER = 8  # fewer are done before a new process would have started
-LengthCheck = Callable[[float, float], str | None]
-"""Takes the seconds of voice and of the whole file. Returns why a vowel is too short, or None."""
+LengthCheck = Callable[[float, float, str], str | None]
+"""Takes the seconds of voice and of the whole file, and the task. Returns why a vowel is too short, or None."""
 Outcome = Measured | str
 """A recording's measures, or why it has none."""
 
@@ -68,7 +68,7 @@ def measure_all(
         extraction = _at_lowest_rate(recordings, tasks, extraction, work)
     batch = _batch(recordings, tasks, extraction, work)
     for task in (task for task, kind in extraction.kinds.items() if kind == VOWEL):
-        _leave_out_short(batch, [name for name in batch.measured if tasks[name] == task], length_check)
+        _leave_out_short(batch, [name for name in batch.measured if tasks[name] == task], task, length_check)
     rates = [min(item.sample_rate, MEASURED_RATE) for item in batch.measured.values()]
     if (
         lowest_rate and rates and min(rates) > extraction.sample_rate
@@ -104,17 +104,17 @@ def _batch(
     return batch
 
 
-def _leave_out_short(batch: Batch, names: list[str], length_check: LengthCheck | None) -> None:
+def _leave_out_short(batch: Batch, names: list[str], task: str, length_check: LengthCheck | None) -> None:
     if not names:
         return
     least = length.least_in_cohort(np.array([batch.measured[name].voiced_seconds for name in names]))
 
-    def against_the_others(voiced: float, _: float) -> str | None:
+    def against_the_others(voiced: float, *_: object) -> str | None:
         return length.too_short(voiced, least, "the other recordings") if voiced < least else None
 
     for name in names:
         item = batch.measured[name]
-        if cause := (length_check or against_the_others)(item.voiced_seconds, item.seconds):
+        if cause := (length_check or against_the_others)(item.voiced_seconds, item.seconds, task):
             batch.failed[name] = cause
             del batch.measured[name]
 

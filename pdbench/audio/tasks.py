@@ -38,8 +38,8 @@ KINDS = {
         check_speech,
         "speech",
         "speech|read|reading|readtext|text|passage|sentences?|monologue?|dialogue?|spontaneous|conversation",
-        "Read or talk as the study's speakers did, in your usual voice,",
-        25,
+        "In your usual voice, read or talk as the study's speakers did",
+        20,
     ),
     "ddk": TaskKind(
         check_speech,

@@ -31,6 +31,14 @@ def extract(
         str | None,
         Option(metavar="REGEX", help=r"Columns from each path, as in '(?P<label>PD|HC)/(?P<subject>\d+)'."),
     ] = None,
+    task: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="The column that says what was spoken.", show_default="task"),
+    ] = None,
+    task_kind: Annotated[
+        list[str] | None,
+        Option(metavar="TASK=KIND", help="vowel, speech or ddk, for a task whose name does not say."),
+    ] = None,
     file_column: Annotated[
         str | None, Option(metavar="COLUMN", help="The manifest's column of files.", show_default="found")
     ] = None,
@@ -56,8 +64,11 @@ def extract(
     from pdbench.output.terminal import sheets_as_text
 
     settings = {"manifest": manifest, "pattern": pattern, "file_column": file_column, "sheet": sheet}
+    tasks = {"task": task, "task_kinds": dict(written.partition("=")[::2] for written in task_kind or ())}
     numbers = {"sample_rate": sample_rate, "pitch_floor": pitch_floor, "pitch_ceiling": pitch_ceiling}
-    given: dict[str, Any] = {name: value for name, value in (settings | numbers).items() if value is not None}
+    given: dict[str, Any] = {
+        name: value for name, value in (settings | tasks | numbers).items() if value is not None
+    }
     extractors = [item for written in features or () for item in _extractors(written)]
     table = extraction.extract(
         folder, output, features=extractors, **given, encoding=encoding, cache=cache, jobs=jobs

@@ -105,7 +105,9 @@ def audit(
 
 
 def auto(
-    data: Annotated[str, Argument(metavar="DATA", help="A dataset's name, or your own file.")],
+    data: Annotated[
+        str, Argument(metavar="DATA", help="A dataset's name, your own file, or a folder of recordings.")
+    ],
     label: options.Label = None,
     subject: options.Subject = None,
     positive: options.Positive = None,
@@ -130,7 +132,7 @@ def auto(
     given = options.file_settings(label, subject, positive, settings, target=target, case=case)
     if Path(data).is_file() and not {"label", "subject"} <= given.keys():
         raise InputError(f"{data}: name its columns with --label and --subject. `pdbench show` lists them.")
-    recipe = automatic.save(automatic.automatic(data, given, deep), output)
+    recipe = automatic.save(automatic.automatic(data, given, deep, cache=True, jobs=jobs), output)
     board = api.run(recipe, results=results, jobs=jobs, device=device.value, client=scheduler)
     options.emit(board, kind)
     say(

@@ -9,6 +9,16 @@ import numpy as np
 _LARGEST_Z = 1.96
 
 
+def shares_differ(marked: np.ndarray, side: np.ndarray, largest_z: float = _LARGEST_Z) -> np.ndarray:
+    """Whether the share that is marked, along the last axis, differs between the sides of a mask.
+
+    It is the two-sided test of two proportions, with Yates's correction.
+    """
+    pooled, weight = marked.mean(axis=-1), 1 / side.sum() + 1 / (~side).sum()
+    gap = np.abs(marked[..., side].mean(axis=-1) - marked[..., ~side].mean(axis=-1)) - weight / 2
+    return gap > largest_z * np.sqrt(pooled * (1 - pooled) * weight)
+
+
 def most_recordings(subject: np.ndarray, label: np.ndarray) -> int | None:
     """The highest limit under which the classes have alike numbers of recordings; None if they need none.
 
@@ -22,10 +32,7 @@ def most_recordings(subject: np.ndarray, label: np.ndarray) -> int | None:
     if not sizes.all():
         return None
     limits = np.unique(counts)[:-1]
-    within = np.array([np.searchsorted(np.sort(counts[label == y]), limits, side="right") for y in (0, 1)])
-    pooled, weight = within.sum(axis=0) / sizes.sum(), (1 / sizes).sum()
-    gap = np.abs(within[0] / sizes[0] - within[1] / sizes[1]) - weight / 2
-    differs = gap > _LARGEST_Z * np.sqrt(pooled * (1 - pooled) * weight)
+    differs = shares_differ(counts <= limits[:, None], label == 1)
     return int(limits[differs.argmax()]) if differs.any() else None
 
 

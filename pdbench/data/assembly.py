@@ -25,6 +25,7 @@ from pdbench.data.source import Source
 from pdbench.data.subjects import read_subjects, without_excluded
 from pdbench.data.subset import complete_rows, select_rows
 from pdbench.data.table import Table
+from pdbench.data.tasks import evened, needed_features, task_names, task_views, widened
 from pdbench.data.values import checked, quoted_cell, refuse_too_large
 from pdbench.errors import InputError, listed
 from pdbench.targets import Target
@@ -39,6 +40,7 @@ class Known:
     feature_sets: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """They apply unless the settings name others."""
     target: Target | None = None
+    pools_tasks: bool = False
     measured: Container[str] = ()
     """Measures that are not refused for telling the label too well: the channel baseline shows why they do."""
     is_part: bool = False
@@ -52,7 +54,6 @@ def assemble(
     table = with_new_names(table, source)
     roles = find_roles(table, source)
     label, kept, free = roles.label, roles.kept, roles.candidates
-    features = training.features if training else None
     table = without_excluded(spread(table, source, roles), roles.subject, source)
     table, subset = select_rows(table, source.where)
     table = complete_rows(table, source.require)
@@ -61,6 +62,8 @@ def assemble(
     )
     table, subjects, cases = _labelled_rows(table, source, roles, labels)
     covariates = read_covariates(table, roles)
+    tasks = task_names(roles.task.cells(table), table) if roles.task else None
+    features = needed_features(training, tasks) if training else None
 
     readings, findings = _features(table, free if features is None else match_features(table, features, free))
     if features is not None and len(readings) < len(features):
@@ -81,6 +84,8 @@ def assemble(
         source=source,
         target=known.target or labels.target,
         subset=subset,
+        tasks=tasks,
+        pools_tasks=known.pools_tasks,
     )
     if not dataset.features and not findings:
         raise InputError(f"no column is left to be a feature. {_where_features_may_be(table)}")
@@ -95,9 +100,12 @@ def assemble(
         dataset = replace(dataset, feature_sets=sets)
     elif not findings:  # a column of text would be reported as an unknown feature
         dataset = replace(dataset, feature_sets=feature_sets.resolve(source.feature_sets, dataset.features))
+    dataset, even = evened(dataset, table.notes, is_test=features is not None)
+    table = table if even.all() else table.take(even)
     suspects: dict[str, str] = {}
     if features is None and dataset.features:  # nothing learns from a test set, so its columns cannot leak
-        suspects = suspect_columns(dataset, table.notes)
+        for _, view, _ in task_views(dataset, table):
+            suspects |= suspect_columns(view, table.notes)
         suspects = {column: cause for column, cause in suspects.items() if column not in known.measured}
         personal = [
             column
@@ -115,13 +123,17 @@ def assemble(
     guarded = _also_covariates(dataset, refused, [])
     # A column that holds the label in a part of each value may hold an id in another.
     unchecked = kept if source.label_pattern else {label, *kept}
-    findings += missing_codes(guarded, kept) if dataset.features else []
-    findings += find_faults(guarded, table, unchecked, scored_only=features is not None)
+    for where, view, rows in task_views(guarded, table):
+        found = missing_codes(view, kept) + find_faults(
+            view, rows, unchecked, scored_only=features is not None
+        )
+        findings += [where + finding for finding in found]
     if dataset.missing:
         table.notes.append(
             f"{dataset.missing:,} feature values are missing; each training fold imputes them."
         )
-    return replace(dataset, notes=tuple(table.notes)), findings
+    dataset = widened(dataset, training.features) if training else dataset
+    return replace(dataset, notes=tuple(dict.fromkeys(table.notes))), findings
 
 
 def _labelled_rows(

@@ -42,6 +42,8 @@ class DatasetCard(BaseModel):
     """The files that `read` joins, by FOLDER/FILE."""
     floored: tuple[str, ...] = ()
     """The manifest's columns to round down."""
+    tasks: dict[str, int] = {}
+    """Where each subject's rows are the same tasks in the same order: how many rows each task has."""
     read: Source
     classes: tuple[str, ...] = Binary.default_classes
     """What results call each class, the negative one first."""
@@ -52,7 +54,17 @@ class DatasetCard(BaseModel):
 
     def credit(self, source: Source | None = None) -> dict[str, Any]:
         """What a report shows, as plain JSON data. A column that `source` gives a role is not among the dropped."""
-        reading = {"file", "download", "recordings", "tables", "floored", "read", "classes", "feature_sets"}
+        reading = {
+            "file",
+            "download",
+            "recordings",
+            "tables",
+            "floored",
+            "tasks",
+            "read",
+            "classes",
+            "feature_sets",
+        }
         used = set(map(key, (*source.text_columns, *source.keep, *source.covariates))) if source else set()
         dropped = {column: why for column, why in self.dropped.items() if key(column) not in used}
         return self.model_dump(mode="json", exclude=reading) | {"dropped": dropped}

@@ -5,6 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Any, Self
 
@@ -46,6 +47,8 @@ class Dataset:
         The covariate, of floats, that says when each case was recorded.
     site : str, optional
         The covariate, of text, that says where or on what each recording was made.
+    tasks : array of str, optional
+        For each recording, what was spoken, in lower case. Each task gets its own fit.
 
     The other fields are set by `pdbench.load`.
 
@@ -88,6 +91,11 @@ class Dataset:
     """The name of the public dataset that it was read from."""
     corpora: tuple["Dataset", ...] = ()
     """For several corpora as one cohort: each as it was read."""
+    tasks: np.ndarray | None = None
+    pools_tasks: bool = False
+    """Whether one model learns from all tasks unless a recipe names some, as for a table in which all did the same."""
+    evened: int = 0
+    """How many recordings were left out, so that each task is equally common for every label."""
     channel: np.ndarray | None = None
     """For measures that pdbench extracted, per recording: the values of the extractor `channel`."""
     quality: pd.DataFrame = field(default_factory=pd.DataFrame)
@@ -111,6 +119,10 @@ class Dataset:
         if self.cases is not None and len(self.cases) != rows:
             raise InputError(
                 f"{self.name}: there are {len(self.cases)} case ids. Give one for each of {rows} rows."
+            )
+        if self.tasks is not None and len(self.tasks) != rows:
+            raise InputError(
+                f"{self.name}: there are {len(self.tasks)} tasks. Give one for each of {rows} rows."
             )
         for name in filter(None, (self.time, self.site)):
             if name not in self.covariates:
@@ -154,7 +166,9 @@ class Dataset:
 
     @cached_property
     def missing(self) -> int:
-        """How many feature values are missing."""
+        """How many feature values are missing. A feature that a task never has is not missing there."""
+        if self.task_names and not self.pools_tasks:
+            return sum(self.of_task(task).missing for task in self.task_names)
         return int(np.count_nonzero(np.isnan(self.X)))
 
     @cached_property
@@ -166,11 +180,42 @@ class Dataset:
         if self.cases is not None or self.time or self.site or self.target.name != Binary.name:
             cases = None if self.cases is None else self.cases.tolist()
             digest.update(json.dumps([self.target.name, cases, self.time, self.site]).encode())
+        if (
+            self.tasks is not None and not self.pools_tasks
+        ):  # otherwise they follow from the order of the rows
+            digest.update(json.dumps(self.tasks.tolist()).encode())
         if self.channel is not None:
             digest.update(json.dumps(self.channel.tolist()).encode())
         for plots in () if self.recordings is None else self.recordings:
             digest.update(hashlib.sha256(plots.tobytes()).digest())
         return digest.hexdigest()
+
+    @cached_property
+    def task_names(self) -> tuple[str, ...]:
+        """Each task once, sorted."""
+        return () if self.tasks is None else tuple(sorted(set(self.tasks)))
+
+    def features_of(self, task: str) -> tuple[str, ...]:
+        """The features that have a value in any recording of the task."""
+        return tuple(compress(self.features, ~np.isnan(self.X[self.tasks == task]).all(axis=0)))
+
+    def of_task(self, task: str, features: Sequence[str] | None = None) -> Self:
+        """The recordings of one task, as a dataset without tasks: with these features, or else the task's own."""
+        own = replace(self, tasks=None).take(np.flatnonzero(self.tasks == task))
+        return own.within(self.features_of(task) if features is None else features)
+
+    def within(self, features: Sequence[str]) -> Self:
+        """The dataset with only these features, which may be none, and with what is left of its feature sets."""
+        chosen = set(features)
+        sets = {
+            name: tuple(filter(chosen.__contains__, members)) for name, members in self.feature_sets.items()
+        }
+        own = (
+            self.select(features)
+            if features
+            else replace(self, X=self.X[:, :0], features=(), feature_sets={})
+        )
+        return replace(own, feature_sets={name: members for name, members in sets.items() if members})
 
     def select(self, features: Sequence[str]) -> Self:
         """The dataset with only these features, in this order. With none named, all stay."""
@@ -191,6 +236,7 @@ class Dataset:
             cases=None if self.cases is None else self.cases[rows],
             covariates=self.covariates.iloc[rows] if self.covariates.shape[1] else self.covariates,
             rows=self.source_rows[rows],
+            tasks=None if self.tasks is None else self.tasks[rows],
             channel=None if self.channel is None else self.channel[rows],
             recordings=None if self.recordings is None else self.recordings[rows],
             lengths=None if self.lengths is None else self.lengths[rows],

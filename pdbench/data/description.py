@@ -80,6 +80,7 @@ def _of_dataset(dataset: Dataset, findings: list[str]) -> Description:
         "Feature sets": ", ".join(
             f"{name} ({len(members):,})" for name, members in dataset.feature_sets.items()
         ),
+        "Tasks": ", ".join(f"{task} ({np.sum(dataset.tasks == task):,})" for task in dataset.task_names),
         "Missing values": f"{dataset.missing:,}",
         "Dropped": " ".join(f"{column}: {why}" for column, why in card.get("dropped", {}).items()),
         "Notes": " ".join(card.get("notes", ())),
@@ -151,6 +152,8 @@ def _counts(dataset: Dataset, groups: dict[str, np.ndarray], heading: str) -> pd
 
 def _missing(dataset: Dataset, groups: dict[str, np.ndarray]) -> pd.DataFrame:
     blank = np.isnan(dataset.X)
+    for task in dataset.task_names:
+        blank[dataset.tasks == task] &= np.isin(dataset.features, dataset.features_of(task))
     counts = {name: blank[members].sum(axis=0) for name, members in groups.items()}
     return pd.DataFrame({"feature": dataset.features, **counts})[blank.any(axis=0)].reset_index(drop=True)
 

@@ -20,6 +20,7 @@ from pdbench.data.reader import about
 from pdbench.data.renaming import with_new_names
 from pdbench.data.source import Source, column_of, is_none
 from pdbench.data.table import Table
+from pdbench.data.tasks import needed_features, same_task_pairs, widened
 from pdbench.errors import InputError, listed
 from pdbench.targets import Multiclass
 
@@ -70,7 +71,7 @@ def _inherited(table: Table, source: Source, training: Dataset) -> dict[str, Any
     theirs = training.source
     changes: dict[str, Any] = {
         setting: getattr(theirs, setting)
-        for setting in ("time", "site")
+        for setting in ("time", "site", "task")
         if getattr(source, setting) is None and has(getattr(theirs, setting))
     }
     if not source.case and all(map(has, theirs.case)):
@@ -89,14 +90,16 @@ def _aligned(test: Dataset, training: Dataset) -> Dataset:
         numbers = class_numbers([test.target.classes[label] for label in present], training.target)
         test = replace(test, y=np.take(numbers, y), target=training.target)
     table = Table(pd.DataFrame(columns=test.features), Notation(), list(test.notes))
-    order = table.frame.columns.get_indexer(
-        pd.Index(match_features(table, training.features, list(test.features)))
-    )
+    features = needed_features(training, test.tasks)
+    order = table.frame.columns.get_indexer(pd.Index(match_features(table, features, list(test.features))))
     X, notation = test.X[:, order], Notation(missing=training.source.missing)
-    for name, values in zip(training.features, X.T, strict=True):
+    for name, values in zip(features, X.T, strict=True):
         values[np.isin(values, notation.codes(name))] = np.nan
     covariates = test.covariates.apply(lambda column: column.replace(notation.codes(column.name), np.nan))
-    return replace(test, X=X, covariates=covariates, features=training.features, notes=tuple(table.notes))
+    test = replace(
+        test, X=X, covariates=covariates, features=features, feature_sets={}, notes=tuple(table.notes)
+    )
+    return widened(test, training.features)
 
 
 def _independent(test: Dataset, training: Dataset) -> Dataset:
@@ -107,7 +110,8 @@ def _independent(test: Dataset, training: Dataset) -> Dataset:
         )
     test = replace(test, feature_sets=training.feature_sets, target=training.target)
     called = f"the training data, {training.name}"
-    if overlap := shared_rows(test, training, called):
+    pairs = same_task_pairs(test, training)
+    for overlap in filter(None, (shared_rows(*pair, called) for pair in pairs)):
         if overlap.can_score:
             raise InputError(f"{overlap.cause} {_OTHER_PEOPLE}")
         note = f"In the test data, {overlap.cause} They are too few to add much to a score."
@@ -119,7 +123,7 @@ def _independent(test: Dataset, training: Dataset) -> Dataset:
             f"{listed(map(repr, shared))}. If they are the same people, remove them from one of the two; "
             "if they are different people, set `subject_prefix: test-` for the test data."
         )
-    if overlap := shared_voices(test, training, called):
+    for overlap in filter(None, (shared_voices(*pair, called) for pair in pairs)):
         raise InputError(f"{overlap.cause} {_OTHER_PEOPLE}")
     return _with_covariates(test, training)
 

@@ -10,12 +10,15 @@ import pandas as pd
 
 from pdbench.audio import MEASURES, length
 from pdbench.audio.choice import CHANNEL, column_prefix
-from pdbench.audio.extraction import Record, extractors_in, tasks_in
+from pdbench.audio.extraction import ONE_TASK, Record, extractors_in, tasks_in
 from pdbench.audio.extractors.channel import MEASURES as CHANNEL_MEASURES
+from pdbench.audio.tasks import VOWEL
 from pdbench.data.cells import key, texts
 from pdbench.data.dataset import Dataset
+from pdbench.data.roles import part_of
 from pdbench.data.source import Source
 from pdbench.data.table import Table
+from pdbench.data.tasks import TASK, task_names
 from pdbench.errors import InputError, listed
 
 FILE = "file"
@@ -63,12 +66,16 @@ def channel_columns(columns: Iterable[str]) -> list[str]:
     return [name for name in columns if key(name).startswith(column_prefix(CHANNEL))]
 
 
-def channel_in(table: Table, rows: np.ndarray) -> np.ndarray | None:
-    """For these rows: the values of the extractor `channel`, if the table has them all."""
+def channel_in(table: Table) -> np.ndarray | None:
+    """Per row: the values of the extractor `channel`, if the table has them all."""
     columns = [table.match(column_prefix(CHANNEL) + name) for name in CHANNEL_MEASURES]
     if not all(columns):
+        if channel_columns(table.frame.columns):
+            table.notes.append(
+                "There is no channel baseline, as some of its columns were renamed or removed."
+            )
         return None
-    return np.column_stack([table.read(str(column)).values for column in columns])[rows] + 0.0
+    return np.column_stack([table.read(str(column)).values for column in columns]) + 0.0
 
 
 def stamp(extraction: Record) -> str:
@@ -110,14 +117,22 @@ def read_stamp(cell: str) -> dict[str, Any]:
 
 
 def with_defaults(table: Table, source: Source) -> Source:
-    """Columns named `label` and `subject` are those, unless the settings name others."""
+    """Columns named `label`, `subject` and `task` are those, unless the settings name others."""
     absent = [role for role in ("label", "subject") if getattr(source, role) is None]
+    # A table that was measured without tasks may have a column of that name with another meaning.
+    if source.task is None and ONE_TASK not in tasks_in(extraction_of(table) or {"tasks": {}}):
+        absent.append(TASK)
     return source.model_copy(update={role: table.match(role) for role in absent})
 
 
 def with_roles(table: Table, source: Source, trained_on: Sequence[str]) -> Source:
     """The measures are the features. Another column is one if `keep` or `only` names it, or it was `trained_on`."""
-    _refuse_short(table, lengths_in(table)[:, 0])
+    kinds, tasks = tasks_in(extraction_of(table) or {}), _tasks(table, source)
+    for task, kind in kinds.items():
+        if kind == VOWEL:
+            _refuse_short(
+                table, np.where((tasks == task) | (task == ONE_TASK), lengths_in(table)[:, 0], np.nan)
+            )
     measures = [
         name
         for names in feature_sets(table.frame.columns, extraction_of(table) or {}).values()
@@ -129,9 +144,17 @@ def with_roles(table: Table, source: Source, trained_on: Sequence[str]) -> Sourc
         FILE,
         *recorded,
     }
-    covariates = [name for name in recorded if name != EXTRACTOR and name not in given]
+    # A passage lasts longer for a slow speaker, so its duration would put the voice into the covariates.
+    of_voice = () if set(kinds.values()) == {VOWEL} else (DURATION,)
+    covariates = [name for name in recorded if name not in (EXTRACTOR, *of_voice, *given)]
     unused = [name for name in table.frame.columns if key(name) not in {*given, *features, *covariates}]
-    expected = {FILE, VOICED, EXTRACTOR, *map(key, (*source.where, *channel_columns(table.frame.columns)))}
+    expected = {
+        FILE,
+        VOICED,
+        EXTRACTOR,
+        *of_voice,
+        *map(key, (*source.where, *channel_columns(table.frame.columns))),
+    }
     expected.update(key(name) for pattern in source.drop for name in table.find_all(pattern, "drop"))
     if others := [name for name in unused if key(name) not in expected]:
         table.notes.append(
@@ -144,6 +167,18 @@ def with_roles(table: Table, source: Source, trained_on: Sequence[str]) -> Sourc
         "keep": (*source.keep, *recorded),
     }
     return source.model_copy(update=changes)
+
+
+def _tasks(table: Table, source: Source) -> np.ndarray:
+    """Per row. Rows of different kinds of task have different features, so they must be told apart."""
+    kinds = tasks_in(extraction_of(table) or {})
+    if part := part_of(table, source.task, TASK):
+        return task_names(part.cells(table), table)
+    if len(set(kinds.values())) > 1:
+        raise InputError(
+            f"its rows are of the tasks {listed(kinds)}. Set `task` to the column that says which."
+        )
+    return np.full(len(table.frame), next(iter(kinds)), object)
 
 
 def _refuse_short(table: Table, voiced_seconds: np.ndarray) -> None:

@@ -18,14 +18,16 @@ from pdbench.audio.planning import Plan
 from pdbench.audio.take import MEASURED_RATE, AudioSettings
 from pdbench.data import extracted, limits
 from pdbench.data.cards import DatasetCard
-from pdbench.data.cells import Notation, key, texts
+from pdbench.data.cells import Notation, key
 from pdbench.data.download import cache_folder, locate, locate_recordings
 from pdbench.data.joining import join_all
 from pdbench.data.manifest import find_recordings, from_manifest, from_pattern, plain_cells
 from pdbench.data.quality import quality_table
 from pdbench.data.reader import about, read_table
+from pdbench.data.roles import part_of
 from pdbench.data.source import Source
-from pdbench.data.table import Table, extract
+from pdbench.data.table import Table
+from pdbench.data.tasks import TASK, task_names
 from pdbench.errors import InputError, counted, listed
 from pdbench.runtime.paths import expanded
 
@@ -62,7 +64,7 @@ class Folder:
 
         `like` is the extraction of the training data, for recordings that are to be measured as that was.
         """
-        source, tasks = self.source, self._tasks()
+        source, tasks = self.source, self._cells(TASK) or dict.fromkeys(self.known.index, ONE_TASK)
         if plots and len(tasks) > limits.PLOTTED_RECORDINGS:
             plots = False
             self.notes.append(
@@ -84,33 +86,35 @@ class Folder:
         else:
             rate = MEASURED_RATE if source.sample_rate is None else source.sample_rate
             settings = AudioSettings(rate, source.pitch_floor, source.pitch_ceiling)
-            batch = Plan(settings, self.recordings, tasks, source.features, {}, plots).carry_out(
-                measured, self.notes
-            )
+            batch = Plan(
+                settings, self.recordings, tasks, source.features, source.task_kinds, plots
+            ).carry_out(measured, self.notes)
         self.failed.update(batch.failed)
         if unsuited := sorted(set(tasks.values()) - batch.extraction.kinds.keys()):
             self.notes.append(f"Left out the tasks that no extractor in use suits: {listed(unsuited)}.")
         if not batch.measured:
-            raise InputError(f"no recording could be measured.\n{_lines(self.failed)}")
-        quality = quality_table(batch, self.failed, self._classes(), tasks)
-        return replace(self._table(batch), failed=self.failed, quality=quality)
+            cause = (
+                _lines(self.failed)
+                or f"The tasks that are wanted: {listed(batch.extraction.kinds)}. {self.notes[-1]}"
+            )
+            raise InputError(f"no recording could be measured.\n{cause}")
+        table = self._table(batch, tasks)
+        return replace(
+            table, failed=self.failed, quality=quality_table(batch, self.failed, self._cells("label"), tasks)
+        )
 
-    def _cells(self, column: str | None, pattern: str | None, setting: str) -> dict[str, str]:
-        """By recording: the text of a column, or of a part of it. Empty without a column."""
-        if column is None:
-            return {}
+    def _cells(self, setting: str) -> dict[str, str]:
+        """By recording: the text that `label` or `task` stands for. Empty if that is not set."""
         listing = self.listing()
-        cells = extract(texts(listing.frame[listing.find(column, setting)]), pattern)
-        return dict(zip(self.known.index, cells, strict=True))
+        part = part_of(listing, getattr(extracted.with_defaults(listing, self.source), setting), setting)
+        if part is None:
+            return {}
+        cells = part.cells(listing)
+        return dict(
+            zip(self.known.index, task_names(cells, listing) if setting == TASK else cells, strict=True)
+        )
 
-    def _tasks(self) -> dict[str, str]:
-        return dict.fromkeys(self.known.index, ONE_TASK)
-
-    def _classes(self) -> dict[str, str]:
-        source = extracted.with_defaults(self.listing(), self.source)
-        return self._cells(source.label_column, source.label_pattern, "label")
-
-    def _table(self, batch: Batch) -> Table:
+    def _table(self, batch: Batch, tasks: Mapping[str, str]) -> Table:
         table, items, record = self.listing(), batch.measured.values(), batch.extraction.plain()
         facts = [(item.sample_rate, item.codec, item.seconds, item.voiced_seconds) for item in items]
         known, measures = table.frame.loc[list(batch.measured)], _measures(batch)
@@ -120,6 +124,8 @@ class Folder:
             raise InputError(
                 f"{listed(map(repr, taken))} would pass for measures. Rename the manifest's columns."
             )
+        if ONE_TASK not in batch.extraction.kinds and not table.match(TASK):
+            known = known.assign(**{TASK: [tasks[name] for name in known.index]})
         stamps = pd.Series(extracted.stamp(record), known.index, name=extracted.EXTRACTOR)
         table.frame = pd.concat(
             [known, pd.DataFrame(facts, known.index, extracted.FACTS), measures, stamps], axis=1
@@ -235,10 +241,10 @@ def _refuse_repeated_columns(folder: Folder) -> None:
 
 
 def _matching(task: str, extraction: Extraction) -> str:
-    """The extraction's own spelling of a task. One that it lacks stays as it is, and is not measured."""
+    """The task as the extraction knows it. One that it lacks stays as it is, and is not measured."""
     if task == ONE_TASK or ONE_TASK in extraction.kinds:
         return extraction.task_named(task or None)
-    return next((known for known in extraction.kinds if key(known) == key(task)), task)
+    return task
 
 
 def _measures(batch: Batch) -> pd.DataFrame:

@@ -22,6 +22,7 @@ from pdbench.data.pooling import pool
 from pdbench.data.reader import about, read_table
 from pdbench.data.source import Source, with_join_paths
 from pdbench.data.table import Table
+from pdbench.data.tasks import with_tasks_by_order
 from pdbench.errors import InputError, joined, listed, unknown
 from pdbench.runtime.paths import expanded
 from pdbench.runtime.shipped import DATASETS
@@ -33,6 +34,7 @@ _FOR_FOLDERS = (
     "file_column",
     "pattern",
     "features",
+    "task_kinds",
     "sample_rate",
     "pitch_floor",
     "pitch_ceiling",
@@ -90,6 +92,8 @@ class Request:
             files = {file: locate(file, download) for file, download in given.tables.items()}
             given = locate(given.file, given.download) if given.download else DATASETS / given.file
         table = read_table(given, self.source)
+        if isinstance(self.given, DatasetCard) and self.given.tasks:
+            table = with_tasks_by_order(table, str(self.given.read.subject_column), self.given.tasks)
         if (source := self.source_for(table)) != self.source:
             # Once the subject's column is known, it is read as text, so that 007 does not become 7.
             table = read_table(given, source)
@@ -97,13 +101,14 @@ class Request:
 
     def assemble(self, table: Table, training: Dataset | None = None) -> tuple[Dataset, list[str]]:
         source, extraction = self.source_for(table), extracted.extraction_of(table)
+        channel = extracted.channel_in(table) if extraction else None
         known = _known_of(self.given, source) if isinstance(self.given, DatasetCard) else Known()
         if extraction:
             source = extracted.with_roles(table, source, training.features if training else ())
             sets = extracted.feature_sets(table.frame.columns, extraction)
             voice = {key(name) for members in sets.values() for name in members}
             known = replace(known, not_voice=set(map(key, table.frame.columns)) - voice, feature_sets=sets)
-            if extracted.channel_columns(table.frame.columns):
+            if channel is not None:
                 known = replace(known, measured={name for members in sets.values() for name in members})
             table.notes += licences_in(extraction)
         dataset, findings = assemble(table, source, self.name, training, replace(known, is_part=self.is_part))
@@ -116,7 +121,7 @@ class Request:
         return replace(
             dataset,
             card=credit,
-            channel=extracted.channel_in(table, dataset.source_rows) if extraction else None,
+            channel=None if channel is None else channel[dataset.source_rows],
             quality=table.quality,
             public=self.origin if isinstance(self.given, DatasetCard) else "",
             recordings=None if table.recordings is None else table.recordings[dataset.source_rows],
@@ -133,7 +138,7 @@ def _known_of(public: DatasetCard, source: Source) -> Known:
         for setting in ("label", "target", "positive", "negative")
     )
     not_voice = set(map(key, (*public.read.covariates, *public.dropped)))
-    return Known(not_voice, public.feature_sets, public.target if same_classes else None)
+    return Known(not_voice, public.feature_sets, public.target if same_classes else None, bool(public.tasks))
 
 
 def request(given: Loadable, settings: Mapping[str, Any]) -> Request:
@@ -275,6 +280,8 @@ def load(source: Loadable = None, **settings: Any) -> Dataset:
         Rows with no value in one of these columns are left out.
     rename : dict
         New names for features and covariates, to match another table's: ``{"locPctJitter": "jitter"}``.
+    task : str or dict
+        The column, or the part of one, that says what was spoken. Each task gets its own fit.
     only : list of str
         The feature columns, by name or with the wildcards `*` and `?`. By default, all that have no other role.
     drop : list of str
@@ -319,6 +326,8 @@ def load(source: Loadable = None, **settings: Any) -> Dataset:
         For a folder: a regular expression for a recording's path. Each named group becomes a column.
     features : list
         For a folder: the extractors, each a name or a name with its settings. By default, the usual one for each task.
+    task_kinds : dict
+        For a folder: "vowel", "speech" or "ddk" for each task whose name does not say.
     sample_rate : int
         For a folder: the rate in Hz at which all recordings are measured. By default, the lowest among them.
     pitch_floor, pitch_ceiling : float

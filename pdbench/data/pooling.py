@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pdbench.audio.extraction import extractors_in, measured_alike, narrowed, tasks_in
 from pdbench.data import feature_sets
-from pdbench.data.cells import key, looks_numeric, meaning, usual_spellings
+from pdbench.data.cells import Notation, key, looks_numeric, meaning, usual_spellings
 from pdbench.data.dataset import Dataset
 from pdbench.data.extracted import stamp
 from pdbench.data.guards import likeness, voices
@@ -19,6 +20,8 @@ from pdbench.data.guards.overlap import shared_rows, shared_voices
 from pdbench.data.guards.views import as_people
 from pdbench.data.labels import class_numbers, natural_order
 from pdbench.data.source import Source
+from pdbench.data.table import Table
+from pdbench.data.tasks import evened, same_task_pairs, task_views
 from pdbench.errors import InputError, counted, joined, listed
 from pdbench.targets import Binary, Continuous, Multiclass, Target
 
@@ -60,10 +63,16 @@ def pool(corpora: Sequence[Dataset], source: Source) -> tuple[Dataset, list[str]
         time=time,
         site=site,
         corpora=tuple(corpora),
+        tasks=_tasks(parts),
+        pools_tasks=all(part.pools_tasks for part in parts),
+        evened=sum(part.evened for part in parts),
         channel=_stacked([part.channel for part in parts]),
     )
     kept = {name for name in features for part in parts if key(name) in map(key, part.source.keep)}
-    findings = _shared_people(dataset, parts, notes) + uneven_blanks(dataset, kept)
+    findings = _shared_people(dataset, parts, notes)
+    dataset, _ = evened(dataset, notes)
+    for where, view, _ in task_views(dataset, Table(pd.DataFrame(index=dataset.source_rows), Notation())):
+        findings += [where + finding for finding in uneven_blanks(view, kept)]
     return replace(dataset, notes=tuple(notes)), findings
 
 
@@ -92,15 +101,15 @@ def _with_shared_features(parts: list[Dataset], notes: list[str]) -> list[Datase
             f"no feature has the same name in every corpus: {examples}. Where two names mean one measure, "
             "match them with `rename: {old: new}` in that corpus's settings."
         )
-    narrowed = []
+    reduced = []
     for part, own in zip(parts, zip(*shared.values(), strict=True), strict=True):
         if others := [name for name in part.features if name not in own]:
             notes.append(
                 f"Left out {counted(len(others), 'feature')} of {part.name} that another corpus lacks: "
                 f"{listed(map(repr, others))}. `rename` matches names."
             )
-        narrowed.append(replace(part.select(own), features=tuple(shared), feature_sets={}))
-    return narrowed
+        reduced.append(replace(part.select(own), features=tuple(shared), feature_sets={}))
+    return reduced
 
 
 def _shared_sets(first: Dataset, features: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
@@ -209,17 +218,32 @@ def _cases(parts: list[Dataset]) -> np.ndarray | None:
     )
 
 
+def _tasks(parts: list[Dataset]) -> np.ndarray | None:
+    apart = [part.name for part in parts if part.task_names and not part.pools_tasks]
+    if apart and (without := [part.name for part in parts if not part.task_names]):
+        raise InputError(
+            f"{apart[0]} has tasks, and {without[0]} has none. Set `task` for all, or to none for all."
+        )
+    return _stacked([part.tasks for part in parts])
+
+
 def _stacked(arrays: list[np.ndarray | None]) -> np.ndarray | None:
     present = [array for array in arrays if array is not None]
     return np.concatenate(present) if len(present) == len(arrays) else None
 
 
 def _extraction(parts: list[Dataset]) -> dict[str, Any] | None:
-    stamps = {stamp(part.extraction): part.name for part in parts if part.extraction}
-    if len(stamps) > 1:
-        ways = joined(f"{name} as {way!r}" for way, name in stamps.items())
+    records = {part.name: part.extraction for part in parts if part.extraction}
+    if not all(measured_alike(*pair) for pair in combinations(records.values(), 2)):
+        ways = joined(f"{name} as {stamp(record)!r}" for name, record in records.items())
         raise InputError(f"the corpora were not measured alike: {ways}. Measure all with the same settings.")
-    return parts[0].extraction if all(part.extraction for part in parts) else None
+    if len(records) < len(parts):
+        return None
+    first, *others = records.values()
+    shared = set(extractors_in(first)).intersection(*map(extractors_in, others))
+    return narrowed(
+        first, shared, {task: kind for record in records.values() for task, kind in tasks_in(record).items()}
+    )
 
 
 def _credit(corpora: Sequence[Dataset], title: str) -> dict[str, Any]:
@@ -247,7 +271,7 @@ def _shared_people(dataset: Dataset, parts: list[Dataset], notes: list[str]) -> 
         )
         for part in parts
     ]
-    for first, second in combinations(views, 2):
+    for second, first in (pair for two in combinations(views, 2) for pair in same_task_pairs(*two[::-1])):
         overlap = shared_rows(second, first, first.name)
         if overlap and not overlap.can_score:
             notes.append(f"In {second.name}, {overlap.cause} They are too few to add much to a score.")

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from pdbench.audio.choice import without_folders
 from pdbench.data.cards import card, dataset_names
 from pdbench.data.dataset import Dataset
 from pdbench.data.loading import with_card
@@ -36,6 +37,8 @@ def written(given: Any, frame_file: str) -> Any:
         return _written_corpora(given, frame_file)
     if isinstance(given, Mapping):
         paths = {key: written(given[key], frame_file) for key in ("path", "manifest") if key in given}
+        if "features" in given:
+            paths["features"] = without_folders(given["features"])
         return with_join_paths({**given, **paths}, lambda path: written(path, "joined.csv"))
     return frame_file if isinstance(given, pd.DataFrame) else given and PurePath(given).name
 

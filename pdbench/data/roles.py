@@ -42,6 +42,7 @@ class Roles:
     is_time_given: bool
     """Otherwise `time` is the case's column, and counts only if it holds numbers or dates."""
     site: Part | None
+    task: Part | None
 
 
 def missing_settings(source: Source) -> list[str]:
@@ -76,27 +77,40 @@ def find_roles(table: Table, source: Source) -> Roles:
     other_roles = {label, subject, *map(table.match, source.drop)}
     if clash := [column for column in covariates if column in other_roles]:
         raise InputError(f"column {clash[0]!r} is a covariate and has another role too. Give it one.")
-    cases = [part for given in source.case if (part := _part(table, given, "case"))]
-    time, site = _part(table, source.time, "time"), _part(table, source.site, "site")
+    cases = [part for given in source.case if (part := part_of(table, given, "case"))]
+    time, site = part_of(table, source.time, "time"), part_of(table, source.site, "site")
+    task = part_of(table, source.task, "task")
     known = {
         Part(label, source.label_pattern): "label",
         Part(subject or "", source.subject_pattern): "subject",
     }
-    for setting, part in (("time", time), ("site", site)):
+    for setting, part in (("time", time), ("site", site), ("task", task)):
         if part and known.setdefault(part, setting) != setting:
             raise InputError(
                 f"column {part.column!r} is both `{known[part]}` and `{setting}`. Name a different column for each."
             )
+    if task and subject is None:
+        raise InputError(
+            "`task` combines the tasks of one person, and `subject` is none. Name the subject's column."
+        )
     within = [part for part in cases if known.get(part) != "subject"]
     if source.time is None and len(within) == 1 and within[0] not in known:
         time = within[0]
-    taken = {label, subject, *covariates, *dropped, *(part.column for part in (*cases, time, site) if part)}
+    taken = {
+        label,
+        subject,
+        *covariates,
+        *dropped,
+        *(part.column for part in (*cases, time, site, task) if part),
+    }
     chosen = _only(table, source, taken) if source.only else _not_for_rows(table, source, kept)
     candidates = [column for column in table.frame.columns if column in chosen and column not in taken]
-    return Roles(label, subject, covariates, kept, candidates, cases, time, source.time is not None, site)
+    return Roles(
+        label, subject, covariates, kept, candidates, cases, time, source.time is not None, site, task
+    )
 
 
-def _part(table: Table, given: str | ColumnPattern | None, setting: str) -> Part | None:
+def part_of(table: Table, given: str | ColumnPattern | None, setting: str) -> Part | None:
     if isinstance(given, ColumnPattern):
         return Part(table.find(given.column, setting), given.pattern)
     return None if given is None or is_none(given) else Part(table.find(given, setting))

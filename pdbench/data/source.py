@@ -205,6 +205,8 @@ class Source(Layout):
     """The column of numbers or dates that says when a row was recorded. By default a lone `case` column."""
     site: Text | ColumnPattern | None = None
     """The column, or the part of one, that says where or on what a row was recorded."""
+    task: Text | ColumnPattern | None = None
+    """The column, or the part of one, that says what was spoken. Each task gets its own fit."""
     exclude: Texts = ()
     """The ids of subjects to leave out."""
     require: Texts = ()
@@ -242,6 +244,8 @@ class Source(Layout):
     """A regular expression for a recording's path. Each of its named groups becomes a column."""
     features: Annotated[tuple[Any, ...], BeforeValidator(_several)] = ()
     """The extractors, each a name or a name with its settings. By default the usual one for each task."""
+    task_kinds: dict[Text, Text] = {}
+    """By task: vowel, speech or ddk, where its name does not say."""
     sample_rate: int | None = None
     """The rate at which all are measured; by default the lowest among them."""
     pitch_floor: float = AudioSettings.pitch_floor
@@ -267,7 +271,7 @@ class Source(Layout):
 
     # The next validators choose among a union's types, so that one mistake is not reported once for each type.
 
-    @field_validator("label", "subject", "time", "site", mode="before")
+    @field_validator("label", "subject", "time", "site", "task", mode="before")
     @classmethod
     def _pattern(cls, value: object) -> object:
         if isinstance(value, Mapping):
@@ -354,7 +358,9 @@ class Source(Layout):
     @property
     def text_columns(self) -> list[str]:
         """The columns to read as they are spelled, so that 007 does not become 7."""
-        parts = (column_of(part) for part in (*self.case, self.time, self.site) if not is_none(part))
+        parts = (
+            column_of(part) for part in (*self.case, self.time, self.site, self.task) if not is_none(part)
+        )
         names = (self.label_column, self.subject_column, *parts, *self.join_columns)
         return [name for name in names if name is not None]
 

@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from pdbench.audio.choice import without_folders
 from pdbench.data import Dataset, rewriting
 from pdbench.evaluation.fold_plans import DEFAULT_FOLDS, DEFAULT_REPEATS
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.identity import plain
 from pdbench.methods import registry
+from pdbench.recipe.extractors import named_extractors
 from pdbench.recipe.study import Study
 from pdbench.stats import MAJORITY
 from pdbench.steps.covariates import AppendCovariates
@@ -38,8 +40,11 @@ def entry_recipe(entry: Entry, study: Study) -> dict[str, Any]:
     """A recipe of this entry alone. Any recipe gives the baselines."""
     components = _written(entry) or [Component.named("model", MAJORITY)]
     *steps, model = ({item.name: plain(item.given)} if item.given else item.name for item in components)
+    extractors = named_extractors(study.recipe, study.document) if study.data.source.features else {}
     written = setting_recipe(study) | {
-        "features": list(entry.feature_sets) or None,
+        "features": [plain(without_folders(extractors.get(name, name))) for name in entry.feature_sets]
+        or None,
+        "tasks": list(entry.named_tasks) or None,
         "steps": steps,
         "models": [model],
     }

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pdbench.audio.extraction import extractors_in
 from pdbench.data import Dataset
 from pdbench.evaluation import software
 from pdbench.evaluation.compute import Compute
@@ -43,6 +44,9 @@ def data_record(data: Dataset, origin: Origin | None = None) -> DataRecord:
         quantity=data.target.quantity,
         time=data.time,
         site=data.site,
+        tasks={task: len(set(data.cohort.case[data.tasks == task])) for task in data.task_names},
+        extractors=list(extractors_in(data.extraction)) if data.extraction else [],
+        evened=data.evened,
         subset=data.subset,
         origin=origin,
     )
@@ -98,6 +102,7 @@ def _entry_record(entry: Entry, study: Study, data_and_splits: Any, compute: Com
         role=entry.role,
         named_primary="before" if entry.name == study.primary else "no",
         feature_sets=list(entry.feature_sets),
+        tasks=[task.name for task in entry.tasks],
         features=list(entry.features),
         steps=steps,
         model=model,

@@ -36,7 +36,13 @@ def origin(data: Dataset, results: str | Path | None) -> Origin | None:
         file=file,
         content=_content(data.file),
         tables=short_hash([file, settings.get("sheet"), settings.get("join")]),
-        selection=short_hash([file, *map(settings.get, _SELECTING), *filter(None, [settings.get("case")])]),
+        selection=short_hash(
+            [
+                file,
+                *map(settings.get, _SELECTING),
+                *filter(None, map(settings.get, ("case", "task", "features"))),
+            ]
+        ),
         settings=short_hash([file, settings]),
         sheet=data.source.sheet or "",
     )

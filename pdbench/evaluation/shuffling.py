@@ -34,7 +34,7 @@ class ShuffleTask(Task):
     def outcome(self, pipeline: Pipeline, test: Dataset, fold: Fold) -> ShuffledFold:
         seed = derived_seed(fold.seed, "shuffle")
         test = _counted_recordings(test, self.entry.most_recordings, seed)
-        donors = donor_rows(test.subject_index, self.shuffles, np.random.default_rng(seed))
+        donors = _donors(test, self.shuffles, np.random.default_rng(seed))
         cohort, scoring = test.cohort, test.target.scoring
         prediction = counted_means(cohort.case, pipeline.prediction(test), None)
         right, pairs = scoring.placements(cohort, prediction[None])
@@ -81,6 +81,15 @@ def shuffled_predictions(
         while len(ready) >= len(donors):
             yield np.array(ready[: len(donors)])
             del ready[: len(donors)]
+
+
+def _donors(test: Dataset, shuffles: int, rng: np.random.Generator) -> np.ndarray:
+    """For each shuffle and row, the row whose values it gets. That is always of the same task."""
+    donors = np.empty((shuffles, len(test.y)), int)
+    for rows in [np.flatnonzero(test.tasks == task) for task in test.task_names] or [np.arange(len(test.y))]:
+        subject = np.unique(test.subject_index[rows], return_inverse=True)[1]
+        donors[:, rows] = rows[donor_rows(subject, shuffles, rng)]
+    return donors
 
 
 def _counted_recordings(test: Dataset, most: int | None, seed: int) -> Dataset:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from pdbench.fitting.component import Component
-from pdbench.fitting.views import Inputs
+from pdbench.fitting.views import Inputs, TaskInput
 from pdbench.runtime.hashing import digest
 from pdbench.stats import Role
 
@@ -32,6 +32,11 @@ class Entry:
     features: tuple[str, ...] = ()
     """The columns of those sets, which are all that the entry is given. Empty for all of the data's features."""
 
+    tasks: tuple[TaskInput, ...] = ()
+    """Each gets its own fit. Empty for one fit on all recordings."""
+    named_tasks: tuple[str, ...] = ()
+    """The same tasks, if the recipe chose them."""
+
     @property
     def components(self) -> tuple[Component, ...]:
         return (*self.steps, self.model)
@@ -46,7 +51,7 @@ class Entry:
         parts = [[part.identity.digest, repr(dict(part.space))] for part in self.components]
         budget = [self.trials, self.timeout] if self.searches else None
         options = [self.threshold, self.calibrate, self.inputs, self.most_recordings, self.features]
-        return digest([parts, budget, options])
+        return digest([parts, budget, options, self.tasks])
 
     @property
     def uses_trainer(self) -> bool:
@@ -59,7 +64,7 @@ class Entry:
     @property
     def cost(self) -> int:
         """A rough measure of one fit's time, where a classical fit is 1."""
-        return max(component.cost for component in self.components)
+        return max(component.cost for component in self.components) * max(len(self.tasks), 1)
 
     def imputing(self) -> Self:
         """The entry for data with missing values: it imputes first, unless it already does somewhere."""

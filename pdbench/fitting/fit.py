@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from pdbench.fitting import tuning
+from pdbench.fitting.by_task import fit_by_task
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Pipeline
 from pdbench.fitting.training_fold import TrainingFold, fit_plainly
@@ -16,7 +17,7 @@ from pdbench.stats.means import counted_means
 
 def fit(entry: Entry, trainings: Sequence[TrainingFold]) -> list[Pipeline]:
     """Fit the entry on each training fold. Networks on several folds train together where the backend can."""
-    if entry.searches:
+    if entry.searches and not entry.tasks:
         return [_searched(entry, training) for training in trainings]
     pipelines = _fit(entry, trainings)
     if entry.threshold is None and not entry.calibrate and not _gives_scores(entry):
@@ -25,10 +26,12 @@ def fit(entry: Entry, trainings: Sequence[TrainingFold]) -> list[Pipeline]:
 
 
 def _gives_scores(entry: Entry) -> bool:
-    return isinstance(entry.model.estimator, PlattClassifier)
+    return isinstance(entry.model.estimator, PlattClassifier) and not entry.tasks
 
 
 def _fit(entry: Entry, trainings: Sequence[TrainingFold]) -> list[Pipeline]:
+    if entry.tasks:
+        return fit_by_task(entry, trainings, fit)
     # A model with `fit_entry` fits the entry's steps itself, on the inner folds that it needs.
     if fit_entry := getattr(entry.model.estimator, "fit_entry", None):
         return [fit_entry(entry, training) for training in trainings]

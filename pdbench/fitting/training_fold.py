@@ -12,7 +12,7 @@ from pdbench.fitting import splits
 from pdbench.fitting.entry import Entry
 from pdbench.fitting.pipeline import Pipeline
 from pdbench.fitting.stage import Stage, advance
-from pdbench.fitting.views import covariate_rows, view
+from pdbench.fitting.views import TaskInput, covariate_rows, view
 from pdbench.methods.traits import class_traits
 
 SHARED_BYTES = 2**28  # of transformed rows, kept per training fold for the entries that come later
@@ -27,6 +27,7 @@ class TrainingFold:
     by_site: bool = False
     """Whether the inner folds leave whole sites out."""
     stages: dict[tuple[Any, ...], Stage] = field(default_factory=dict)
+    by_task: dict[TaskInput, "TrainingFold"] = field(default_factory=dict)
 
     @cached_property
     def inner_masks(self) -> list[np.ndarray]:
@@ -44,6 +45,12 @@ class TrainingFold:
     def inner_fold(self) -> np.ndarray:
         """Each case's inner fold."""
         return np.argmax(self.inner_masks, axis=0)[self.data.cohort.case_recording]
+
+    def of_task(self, task: TaskInput) -> "TrainingFold":
+        """The same subjects' recordings of one task."""
+        if task not in self.by_task:
+            self.by_task[task] = TrainingFold(self.data.of_task(task.name, task.features), self.seed)
+        return self.by_task[task]
 
     def out_of_fold(self, pipelines: Sequence[Pipeline]) -> np.ndarray:
         """Each recording's prediction from the one of the inner folds' fits that never saw its subject."""

@@ -1,7 +1,7 @@
 """What an entry sees of the data."""
 
 import hashlib
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,15 @@ from pdbench.data import Dataset
 Inputs = Literal["features", "summaries", "covariates", "time", "channel", "recordings"]
 
 
+class TaskInput(NamedTuple):
+    """What the fit for one task is given."""
+
+    name: str
+    features: tuple[str, ...]
+    most_recordings: int | None
+    """How many of a case's recordings of this task count; None for all."""
+
+
 def view(data: Dataset, inputs: Inputs, most_recordings: int | None) -> tuple[Any, np.ndarray]:
     """The rows and their labels: a row per recording, or with summaries, per case."""
     if inputs == "time":
@@ -19,7 +28,7 @@ def view(data: Dataset, inputs: Inputs, most_recordings: int | None) -> tuple[An
     if inputs == "covariates":  # which a step then adds
         return np.empty((len(data.y), 0)), data.y
     if inputs == "summaries":
-        return summaries(_limited(data, most_recordings)), data.cohort.label
+        return summaries(limited(data, most_recordings)), data.cohort.label
     return data.X if inputs == "features" else getattr(data, inputs), data.y
 
 
@@ -43,7 +52,7 @@ def _own_time(data: Dataset) -> np.ndarray:
     return (time - time.groupby(data.subject_index).transform("mean")).fillna(0).to_numpy()[:, None]
 
 
-def _limited(data: Dataset, most: int | None) -> Dataset:
+def limited(data: Dataset, most: int | None) -> Dataset:
     """At most so many recordings of each case."""
     if most is None:
         return data

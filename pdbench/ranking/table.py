@@ -35,7 +35,7 @@ from pdbench.store.records import (
 from pdbench.targets import Target
 
 COSTS = ("fit_seconds", "score_seconds", "parameters", "active_parameters")
-_FACTS = ("plan", "data_hash", "version", "backend", "device", "status", "error", "features", "role")
+_FACTS = ("plan", "data_hash", "version", "backend", "device", "status", "error", "features", "tasks", "role")
 COLUMNS = (
     *("dataset", "entry", "model"),
     *stats.COLUMNS[1 : stats.COLUMNS.index("role")],
@@ -305,6 +305,7 @@ class Ranking:
             "status": "ok" if folds else "failed" if name in self.failed else "unfinished",
             "error": self.failed.get(name),
             "features": (member.features(entry) or "all") if reads_features else None,
+            "tasks": "+".join(entry.tasks) or None,
             "role": entry.role,
             "imported": entry.imported is not None,
         }

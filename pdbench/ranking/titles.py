@@ -12,6 +12,7 @@ _DESCRIPTIONS: tuple[Callable[[DataRecord], str], ...] = (
     lambda data: f"sheet {data.origin.sheet}" if data.origin and data.origin.sheet else "",
     lambda data: counted(len(data.cohort.ids), "subject"),
     lambda data: counted(len(data.cohort.label), "case"),
+    lambda data: ", ".join(data.extractors),
     lambda data: listed(data.features, most=1),
     lambda data: listed(data.covariates, most=3) or "no covariates",
     lambda data: counted(data.missing, "missing value"),

@@ -8,19 +8,21 @@ from typing import Any
 
 import yaml
 
-from pdbench.data import dataset_names, load
+from pdbench.data import Dataset, dataset_names, load
 from pdbench.data.source import with_join_paths
 from pdbench.errors import InputError
 from pdbench.fitting.portfolio import MOST_SVM_ROWS
+from pdbench.recipe.automatic_inputs import all_tasks, input_pipelines
+from pdbench.recipe.tasks import tasks_title
 from pdbench.runtime.paths import expanded
 
 FEWEST_FOLDS = 3  # one to test, and two for the inner folds
 CASES_FOR_ONE_REPEAT = 1000
 
 
-def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str, Any]:
-    """Check the data, and give a recipe that suits its size."""
-    data = load(source, **settings)
+def automatic(source: Any, settings: Mapping[str, Any], deep: bool, **reading: Any) -> dict[str, Any]:
+    """Check the data, and give a recipe that suits its size. `reading` gives default settings."""
+    data = load(source, **({} if isinstance(source, Dataset) else reading) | dict(settings))
     if (smaller := data.most_folds) < FEWEST_FOLDS:
         limit = data.target.limit_on_folds(data.cohort, data.name)
         raise InputError(f"auto needs {FEWEST_FOLDS} folds with {data.target.fold_needs} in each. {limit}.")
@@ -39,12 +41,14 @@ def automatic(source: Any, settings: Mapping[str, Any], deep: bool) -> dict[str,
         )
     if settings.get("feature_sets"):
         pipelines.append({"features": {"one_of": list(data.feature_sets)}, "models": ["auto"]})
+    pipelines += input_pipelines(data, settings)
     if deep:
         pipelines.append({"steps": ["minmax", *balancing], "models": ["mlp", "lstm", "gru", "bilstm_gru"]})
     return {
         "dataset": {"path": source, **settings} if settings else source,
+        **all_tasks(data),
         "pipelines": pipelines,
-        "primary": "auto",
+        "primary": f"{tasks_title(data.task_names, data)}: auto" if all_tasks(data) else "auto",
         "cv": {
             "folds": min(5, smaller),
             "repeats": 5 if len(data.cohort.label) < CASES_FOR_ONE_REPEAT else 1,

@@ -12,6 +12,7 @@ from pdbench.data.rewriting import each_corpus
 from pdbench.data.source import with_join_paths
 from pdbench.errors import InputError, unknown
 from pdbench.recipe.document import Document
+from pdbench.recipe.extractors import is_folder, named_extractors, with_extractors
 from pdbench.recipe.schema import Recipe
 
 
@@ -22,7 +23,7 @@ def load_datasets(
 
     `resolve(name, *place)` gives the path that a name at that place in the recipe stands for.
     """
-    data = _load(load, recipe.dataset, "dataset", document, resolve, reading)
+    data = _load(load, recipe.dataset, "dataset", document, resolve, reading, recipe)
     if recipe.test is None:
         return data, None
     loader = partial(load_test, training=data)
@@ -50,10 +51,14 @@ def _load(
     document: Document,
     resolve: Callable[..., Path],
     reading: dict[str, Any],
+    recipe: Recipe | None = None,
 ) -> Dataset:
+    """With `recipe`, a folder is also measured by the extractors that its `features` name."""
     settings = _resolved(given, key, document, resolve)
+    named = named_extractors(recipe, document) if recipe and is_folder(settings) else {}
     source = settings.pop("path")
     try:
+        settings = with_extractors(settings, named)
         return loader(source, **(settings if isinstance(source, Dataset) else reading | settings))
     except InputError as error:
         raise document.error((key,), error) from None

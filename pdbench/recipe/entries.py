@@ -18,8 +18,10 @@ from pdbench.methods.counterparts import method_for
 from pdbench.methods.space import Range
 from pdbench.recipe.components import check_count, choices
 from pdbench.recipe.document import Document, Place
+from pdbench.recipe.extractors import own_columns
 from pdbench.recipe.features import FeatureChoice, columns_of, feature_choices
 from pdbench.recipe.schema import Claim, PipelineSection, Recipe, Sensitivity, Tune
+from pdbench.recipe.tasks import TaskChoice, on_tasks, task_choices, tasks_title
 from pdbench.stats import COVARIATES, MAJORITY
 from pdbench.stats.roles import role_of_name
 from pdbench.targets import TARGETS, Target
@@ -77,25 +79,52 @@ def expand(recipe: Recipe, document: Document, target: Target) -> Expanded:
 
 
 def with_features(expanded: Expanded, recipe: Recipe, data: Dataset, document: Document) -> list[Entry]:
-    """Each entry on each of its choices of features, once, and with a name of its own."""
+    """Each entry on each of its choices of features and tasks, once, and with a name of its own."""
     entries: dict[str, Entry] = {}
-    choices_at: dict[Place, dict[FeatureChoice, tuple[str, ...]]] = {}
-    for place, section, plain_entry in expanded:
-        written, where = (recipe.features, ()) if section.features is None else (section.features, place)
-        if where not in choices_at:
-            chosen = feature_choices(written, data, (*where, "features"), document)
-            choices_at[where] = {sets: columns_of(sets, data) for sets in chosen}
-        reads_features = plain_entry.role != "chance" and plain_entry.inputs != "recordings"
-        for sets, columns in (choices_at[where] if reads_features else {(): ()}).items():
-            name = f"{'+'.join(sets)}: {plain_entry.name}" if sets else plain_entry.name
-            entry = replace(plain_entry, name=name, feature_sets=sets, features=columns)
+    default_columns = own_columns(recipe, data)
+
+    @cache
+    def inputs_at(place: Place) -> tuple[dict[FeatureChoice, tuple[str, ...]], list[TaskChoice], Place]:
+        """A pipeline's choices, or else the recipe's, and where its features are written."""
+        section = recipe.pipelines[int(place[1])] if place else recipe
+        (features, at), (tasks, tasks_at) = (
+            (getattr(recipe, key), (key,))
+            if getattr(section, key) is None
+            else (getattr(section, key), (*place, key))
+            for key in ("features", "tasks")
+        )
+        chosen = feature_choices(features, data, at, document)
+        columns = {sets: columns_of(sets, data) or default_columns for sets in chosen}
+        return columns, task_choices(tasks, data, tasks_at, document), at
+
+    for place, _, plain_entry in expanded:
+        columns, choices_of_tasks, where = inputs_at(place)
+        if plain_entry.role == "chance" or plain_entry.inputs == "recordings":
+            columns = {(): () if plain_entry.role == "chance" else default_columns}
+        suited = [
+            entry
+            for tasks, sets in itertools.product(choices_of_tasks, columns)
+            if (
+                entry := on_tasks(
+                    replace(plain_entry, feature_sets=sets, features=columns[sets]), tasks, data
+                )
+            )
+        ]
+        if not suited:
+            raise document.error(where, f"none of the chosen tasks has what {plain_entry.name} is to read.")
+        for entry in suited:
+            reads = "/".join(
+                filter(None, (tasks_title(entry.named_tasks, data), "+".join(entry.feature_sets)))
+            )
+            name = f"{reads}: {entry.name}" if reads else entry.name
+            entry = replace(entry, name=name)
             # Estimators passed from Python can differ in ways that their names do not show.
             for number in itertools.count(2):
                 if entry.name not in entries or entries[entry.name].digest == entry.digest:
                     break
                 entry = replace(entry, name=f"{name}#{number}")
             entries[entry.name] = entry
-            check_count(len(entries), (*where, "features"), document)
+            check_count(len(entries), where, document)
     return list(entries.values())
 
 

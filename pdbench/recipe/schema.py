@@ -97,6 +97,7 @@ class PipelineSection(Section):
     """Features, steps, and the models that follow them."""
 
     features: Any = None
+    tasks: Any = None
     steps: Components = []
     models: Components = []
     summarize: bool | None = None

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from pdbench.data import Dataset, dataset_names
+from pdbench.errors import listed
 from pdbench.fitting.baselines import with_baselines
 from pdbench.fitting.entry import Entry
 from pdbench.methods import registry
@@ -22,6 +23,7 @@ from pdbench.recipe.reading import read, recipe_files
 from pdbench.recipe.schema import Claim, Recipe, validate
 from pdbench.recipe.sizes import too_few_features
 from pdbench.recipe.suitability import check_options, unsuited, without_covariates
+from pdbench.recipe.tasks import fitted_to_test
 from pdbench.runtime.entry_names import matching, not_one
 from pdbench.runtime.paths import expanded
 from pdbench.stats import MAJORITY
@@ -96,7 +98,10 @@ def study(
         for entry in entries
     ]
     most = min(filter(None, (dataset.cohort.most_recordings for dataset in datasets)), default=None)
-    entries = [replace(entry, most_recordings=most) for entry in entries]
+    entries = [
+        fitted_to_test(entry, test or data) if entry.tasks else replace(entry, most_recordings=most)
+        for entry in entries
+    ]
     return Study(
         name=path.stem,
         recipe=recipe,
@@ -144,7 +149,13 @@ def _check_inputs(entries: list[Entry], datasets: list[Dataset], document: Docum
             raise document.error(("models",), reason)
         if reason := without_covariates(entry, data):
             raise document.error(("steps",), reason)
-        if shortage := too_few_features(entry, len(entry.features or data.features)):
+        if entry.tasks and not {task.name for task in entry.tasks} & set(data.task_names):
+            wanted = listed(task.name for task in entry.tasks)
+            raise document.error(("test",), f"{data.name} has none of the tasks {wanted}. Set its `task`.")
+        fewest = min(
+            (len(task.features) for task in entry.tasks), default=len(entry.features or data.features)
+        )
+        if shortage := too_few_features(entry, fewest):
             raise document.error(("steps",), f"on {'+'.join(entry.feature_sets) or data.name}: {shortage}")
 
 

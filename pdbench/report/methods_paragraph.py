@@ -8,7 +8,7 @@ from pdbench.report.sentences import analysis, confounding, design, fitting
 
 Topic = Callable[[Ranking], Iterable[str]]
 _TOPICS: tuple[Topic, ...] = (
-    *(design.describe_data, design.partition, design.models, design.user_code, design.imported),
+    *(design.describe_data, design.partition, design.models, design.tasks, design.user_code, design.imported),
     *(fitting.imbalance, fitting.tuning, fitting.validation, fitting.decision),
     *(analysis.scores, analysis.tests, confounding.adjustment, confounding.sites, confounding.shift),
     *(analysis_methods, analysis.software),

@@ -82,6 +82,8 @@ class EntryRecord(BaseModel):
     """A hash of the features, labels, folds, parameters, seed, code and library versions behind the results."""
     role: Role = "candidate"
     feature_sets: list[str] = []
+    tasks: list[str] = []
+    """Each had its own fit. Empty for one fit on all recordings."""
     features: list[str] = []
     """The columns of those sets. Both are empty for an entry that reads all of the data's features."""
     imported: ImportRecord | None = None
@@ -180,6 +182,12 @@ class DataRecord(BaseModel):
     time: str = ""
     site: str = ""
     """The covariates that hold the time and the site, if any do."""
+    tasks: dict[str, int] = {}
+    """For each task, how many cases have a recording of it."""
+    extractors: list[str] = []
+    """The feature sets that pdbench extracted."""
+    evened: int = 0
+    """How many recordings were left out, so that each task is equally common for every label."""
     subset: str = ""
     """The rows that `where` kept, in words."""
     origin: Origin | None = None

@@ -7,7 +7,7 @@ import pdbench
 from pdbench.audio.decoding import resampled
 from pdbench.audio.extractors.channel import OF_PAUSES
 from tests.audio.talkers import measured, noisy, reading
-from tests.audio.voices import public_sounds, vowel, wav
+from tests.audio.voices import public_sounds, vowel, wav, write_cohort
 
 PATTERN = r"(?P<label>PD|HC)/(?P<subject>[^_]+)"
 HISS = np.random.default_rng(0).standard_normal(200_000)
@@ -66,3 +66,12 @@ def test_hiss_in_one_class_is_shown_by_the_channel(padding, baseline, tmp_path):
     assert not table.beats_covariates["standard+logistic"]
     assert "may be due to how" in board.verdict.partition(". ")[0]
     assert ("could be the disease too" in board.verdict) == (padding == 0)
+
+
+def test_a_table_that_lacks_a_column_of_the_channel_says_so(tmp_path):
+    write_cohort(tmp_path, 2)
+    table = pdbench.extract(tmp_path, pattern=PATTERN)
+    assert pdbench.load(table, positive="PD").channel.shape == (2, 13)
+    data = pdbench.load(table.drop(columns="channel:snr_db"), positive="PD")
+    assert data.channel is None
+    assert "no channel baseline" in data.notes[0]

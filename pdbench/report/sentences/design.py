@@ -118,6 +118,31 @@ def _baseline(name: str, data: DataRecord) -> str:
     return baselines.get(name) or f"a model of the covariates alone ({listed(data.covariates)})"
 
 
+def tasks(ranking: Ranking) -> Iterable[str]:
+    if who := whose(ranking, lambda entry: len(entry.tasks) > 1):
+        names = joined(sorted(task for entry in fitted(ranking) for task in entry.tasks))
+        yield (
+            f"For {who}, each task ({names}) had its own fit, and a {unit(ranking)}'s prediction was the mean over "
+            "the tasks that were recorded."
+        )
+    if who := whose(ranking, lambda entry: len(entry.tasks) == 1 and len(ranking.datasets[0].tasks) > 1):
+        yield f"For {who}, only one task's recordings were used."
+    for data in ranking.datasets:
+        if any(count < len(data.cohort.label) for count in data.tasks.values()) and whose(
+            ranking, lambda entry: entry.tasks
+        ):
+            done = joined(f"{task} by {count}" for task, count in data.tasks.items())
+            yield (
+                f"The tasks were not recorded for every {unit(ranking)} ({done}); one with none of a pipeline's "
+                "tasks got the mean prediction for the training data."
+            )
+        if data.evened:
+            yield (
+                f"Because the share who did a task depended on the label, {counted(data.evened, 'recording')} drawn at "
+                "random were left out to make the shares equal."
+            )
+
+
 def user_code(ranking: Ranking) -> Iterable[str]:
     if who := whose(ranking, unseen):
         names = joined(sorted(name for entry in fitted(ranking) for name in unseen(entry)))
