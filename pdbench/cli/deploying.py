@@ -61,6 +61,9 @@ def predict(
         str, Argument(metavar="INPUT", help="A table, a recording, or a folder of recordings.")
     ],
     subject: options.Subject = None,
+    task: Annotated[
+        str | None, Option(metavar="NAME", help="The task of one recording, or a table's column of tasks.")
+    ] = None,
     covariates: Annotated[
         list[str] | None,
         Option("--covariate", metavar="NAME=VALUE", help="For one recording, if the model needs it: age=61."),
@@ -72,6 +75,8 @@ def predict(
     from pdbench.deploy.model import load_model
 
     given = options.file_settings(None, subject, None, settings)
+    if task:
+        given["task"] = task
     if covariates:
         for stray in (text for text in covariates if "=" not in text):
             raise InputError(f"--covariate {stray}: write it as NAME=VALUE, such as age=61.")

@@ -7,7 +7,10 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, JsonValue, model_validator
 
-from pdbench.audio import MEASURES, length
+from pdbench.audio import length
+from pdbench.audio.extraction import licences_in, tasks_in
+from pdbench.audio.tasks import KINDS, VOWEL
+from pdbench.data import extracted
 from pdbench.deploy.tested import CardSection, Estimate, Validation
 from pdbench.errors import InputError, counted, joined, listed
 from pdbench.output.sheet import capital, metric_name
@@ -26,6 +29,15 @@ class Feature(CardSection):
     name: str
     low: float
     high: float
+
+
+class Task(CardSection):
+    """What was spoken. Each task has its own fit."""
+
+    name: str
+    features: list[str]
+    recordings_per_case: float
+    """The median, among the cases that have any."""
 
 
 class Covariate(CardSection):
@@ -99,6 +111,8 @@ class TrainingData(CardSection):
     """The labels, in words."""
     label_range: tuple[float, float]
     cases: Cases | None
+    task_column: str | None = None
+    task_pattern: str | None = None
     subset: str = ""
     """The rows that were used, in words, if not all."""
 
@@ -133,6 +147,8 @@ class ModelCard(CardSection):
     """Only two classes have one."""
     data: TrainingData
     features: Annotated[list[Feature], Field(min_length=1)]
+    tasks: list[Task] = Field(default_factory=list)
+    """Empty for one fit on all recordings."""
     accepts_missing: bool
     covariates: list[Covariate]
     extraction: dict[str, JsonValue] | None
@@ -153,6 +169,46 @@ class ModelCard(CardSection):
         if self.target.has_threshold == (self.threshold is None):
             raise ValueError("its threshold does not suit its target")
         return self
+
+    @model_validator(mode="after")
+    def _knows_its_tasks(self) -> Self:
+        try:
+            fits = not self.extraction or (self.measures is not None and self.licences is not None)
+            fits &= set(self.kinds.values()) <= KINDS.keys()
+        except (TypeError, ValueError, LookupError, AttributeError):
+            fits = False
+        if not fits or not all(set(task.features) <= set(self.names) for task in self.tasks):
+            raise ValueError("its tasks and extractors do not fit together")
+        return self
+
+    @cached_property
+    def task_names(self) -> tuple[str, ...]:
+        return tuple(task.name for task in self.tasks)
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        """For a model of recordings, each task's kind. Without tasks there is one, whose name is empty."""
+        if not self.extraction:
+            return {}
+        kinds = tasks_in(self.extraction)
+        return {task: kinds[task] for task in self.task_names or ("",)}
+
+    @cached_property
+    def measures(self) -> set[str]:
+        """The features that a recording gives."""
+        sets = extracted.feature_sets(self.names, self.extraction) if self.extraction else {}
+        return {name for members in sets.values() for name in members}
+
+    @property
+    def licences(self) -> list[str]:
+        return licences_in(self.extraction) if self.extraction else []
+
+    def read_of(self, tasks: np.ndarray | None, count: int) -> np.ndarray:
+        """For each of so many rows, and each feature: whether the fit for the row's task reads it."""
+        read = np.full((count, len(self.names)), tasks is None)
+        for task in () if tasks is None else self.tasks:
+            read[tasks == task.name] = np.isin(self.names, task.features)
+        return read
 
     @cached_property
     def target(self) -> Target:
@@ -192,7 +248,7 @@ class ModelCard(CardSection):
     @cached_property
     def takes(self) -> list[str]:
         """The kinds of input that the model accepts."""
-        measurable = self.extraction is not None and set(self.names) <= set(MEASURES)
+        measurable = self.extraction is not None and set(self.names) <= self.measures
         accepted = {"table": self.reads == "features", "audio": measurable}
         return [form for form, is_accepted in accepted.items() if is_accepted]
 
@@ -211,15 +267,17 @@ class ModelCard(CardSection):
                 "recordings, or on what pdbench extract wrote."
             )
         if "audio" not in self.takes:
-            others = listed(repr(name) for name in self.names if name not in MEASURES)
+            others = listed(repr(name) for name in self.names if name not in self.measures)
             raise InputError(
                 f"this model takes a table, not audio: a recording does not give {others}. "
                 "For audio, train without those features."
             )
         return self.extraction
 
-    def too_short(self, voiced_seconds: float, file_seconds: float) -> str | None:
+    def too_short(self, voiced_seconds: float, file_seconds: float, task: str | None = None) -> str | None:
         """Why a take has too little voice to be scored, if it has. Either length may be NaN, for unknown."""
+        if self.kinds.get(task or "", VOWEL) != VOWEL:
+            return None
         voiced_seconds = float(np.fmin(voiced_seconds, file_seconds))
         least, compared_with = self.data.least_voiced_seconds, "the takes that the model learned from"
         if least is None:  # the file's length then shows how long a take was meant to be
@@ -247,7 +305,7 @@ class ModelCard(CardSection):
 
     def cautions(self) -> list[str]:
         """What whoever reads a prediction should know about the tests."""
-        return self.validation.cautions(self.target)
+        return self.validation.cautions(self.target) + self.licences
 
     def summary(self) -> str:
         """The card in a few lines."""
@@ -255,6 +313,13 @@ class ModelCard(CardSection):
         lines = [
             f"{self.entry}, trained on {self.data.title}: {self.data.size}.",
             f"It takes {self.input_in_words}.",
+            *(
+                [
+                    f"It was fitted on the {'tasks' if len(self.tasks) > 1 else 'task'} {joined(self.task_names)}."
+                ]
+                if self.tasks
+                else []
+            ),
             *([f"It also needs {joined(map(str, self.asked))}."] if self.asked else []),
             *(
                 [f"From a recording's file, or a table's columns, it also reads {joined(read)}."]

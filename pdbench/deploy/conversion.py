@@ -6,10 +6,11 @@ from typing import Any, get_args
 import numpy as np
 
 from pdbench.data import Dataset
-from pdbench.deploy.stored import Blend, Scorer, Step, StoredPipeline
+from pdbench.deploy.stored import Blend, ByTask, Scorer, Step, StoredPipeline, TaskFit
 from pdbench.errors import InputError
 from pdbench.fitting.ensemble import Ensemble
 from pdbench.fitting.pipeline import Pipeline
+from pdbench.fitting.task_models import TaskModels
 from pdbench.methods.registry import Kind
 from pdbench.methods.traits import traits_of
 from pdbench.parts.plugin import Plugin
@@ -51,6 +52,17 @@ def _stored(pipeline: Pipeline, names: Mapping[type, str]) -> StoredPipeline:
         parts.append(
             Blend(members=members, weights=fitted.weights, slope=fitted.slope, intercept=fitted.intercept)
         )
+    elif isinstance(fitted, TaskModels):
+        tasks = [
+            TaskFit(
+                name=task.name,
+                features=list(task.features),
+                most_recordings=task.most_recordings,
+                pipeline=_stored(inner, names),
+            )
+            for task, inner in zip(fitted.tasks, fitted.pipelines, strict=True)
+        ]
+        parts.append(ByTask(tasks=tasks, typical=fitted.typical.tolist()))
     else:
         parts += _parts(fitted, "model", names)
     return StoredPipeline.model_validate(

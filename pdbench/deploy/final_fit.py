@@ -10,7 +10,7 @@ import pandas as pd
 from pdbench.audio.recurrence import SIDE
 from pdbench.data import Dataset
 from pdbench.deploy.conversion import convert
-from pdbench.deploy.model import Probe
+from pdbench.deploy.model import Probe, probe_tasks
 from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.stored import StoredPipeline
 from pdbench.errors import InputError
@@ -50,7 +50,7 @@ class _FinalTask(Task):
     names: dict[type, str]
 
     def outcome(self, pipeline: Pipeline, test: Dataset, fold: Fold) -> Fitted | InputError:
-        made_up = _made_up(test, pipeline)
+        made_up = _made_up(test, pipeline, [task.name for task in self.entry.tasks])
         probe = made_up.dataset(test.features, test.target)
         try:
             stored = convert(pipeline, [test.take(fold.test), probe], self.names)
@@ -94,18 +94,17 @@ def _registered(entry: Entry) -> dict[type, str]:
     return {cls: method.name for cls, method in named if method and method.cls is cls}
 
 
-def _made_up(data: Dataset, pipeline: Pipeline) -> ModelInput:
+def _made_up(data: Dataset, pipeline: Pipeline, tasks: list[str]) -> ModelInput:
     """Values drawn within each feature's middle half, so that the bundle holds nobody's real recording."""
     rng, recordings = np.random.default_rng(0), pipeline.inputs == "recordings"
+    count = max(PROBE_ROWS, len(tasks))
     low, high = np.nanquantile(data.X, [0.25, 0.75], axis=0)
-    plots = (
-        list(rng.integers(0, 256, (PROBE_ROWS, PROBE_FRAMES, SIDE, SIDE), np.uint8)) if recordings else None
-    )
-    X, covariates = rng.uniform(low, high, (PROBE_ROWS, len(low))), pd.DataFrame()
+    plots = list(rng.integers(0, 256, (count, PROBE_FRAMES, SIDE, SIDE), np.uint8)) if recordings else None
+    X, covariates = rng.uniform(low, high, (count, len(low))), pd.DataFrame()
     for name, levels in pipeline.covariates.items():
         if levels is None:
             first, third = data.covariates[name].quantile([0.25, 0.75]).fillna(0)
-            covariates[name] = rng.uniform(first, third, PROBE_ROWS)
+            covariates[name] = rng.uniform(first, third, count)
         else:
-            covariates[name] = rng.choice(levels or [""], PROBE_ROWS)
-    return ModelInput(X, np.zeros(PROBE_ROWS, int), plots, covariates=covariates)
+            covariates[name] = rng.choice(levels or [""], count)
+    return ModelInput(X, np.zeros(count, int), plots, covariates=covariates, tasks=probe_tasks(tasks, count))

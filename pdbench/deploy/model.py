@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -41,6 +41,11 @@ class Probe(Part):
     prediction: Columns
 
 
+def probe_tasks(names: Sequence[str], count: int) -> np.ndarray | None:
+    """The made-up recordings are of each task in turn."""
+    return np.resize(np.array(names, object), count) if names else None
+
+
 class Bundle(Part):
     card: ModelCard
     pipeline: StoredPipeline
@@ -68,6 +73,7 @@ class Model:
             A table, a recording (a file or its bytes), or a folder of recordings.
         **settings
             How to read a table, as for `pdbench.load`: `subject`, `case`, `sheet`, `decimal` and so on.
+            `task` names a column, or for one recording the task that it is of.
             For one recording, `covariates` holds the values that the model needs, as in `{"age": 61}`.
 
         Returns
@@ -122,6 +128,7 @@ class Model:
             if not is_recording:
                 return tables.read(source, self.card, settings)
             source = asked.given
+        task = settings.pop("task", None) if is_recording else None
         if settings:
             raise InputError(f"`{next(iter(settings))}` is a setting for a table or a folder. Leave it out.")
         if isinstance(source, Dataset):
@@ -130,7 +137,8 @@ class Model:
         how = "Give each, as in --covariate {0}=VALUE, or in Python covariates={{{0!r}: VALUE}}."
         known = covariates.of_recording(values, self.card, how)
         return replace(
-            recordings.read(source, self.card), covariates=covariates.with_file(known, source, self.card)
+            recordings.read(source, self.card, task=task),
+            covariates=covariates.with_file(known, source, self.card),
         )
 
     def _prediction(self, rows: ModelInput) -> np.ndarray:
@@ -149,6 +157,7 @@ class Model:
         rows = ModelInput(
             probe.X, np.zeros(len(probe.X), int), probe.plots, covariates=pd.DataFrame(probe.covariates)
         )
+        rows = replace(rows, tasks=probe_tasks(self.card.task_names, len(probe.X)))
         networks = any(isinstance(part, Network) for part in self._bundle.pipeline.parts())
         with quiet_keras() if networks else nullcontext(), warnings.catch_warnings(action="ignore"):
             now = self._prediction(rows)

@@ -33,6 +33,14 @@ class ModelInput:
     """Whether a subject may have several labels, so that only a case's recordings may be combined."""
     covariates: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Those that the card lists."""
+    tasks: np.ndarray | None = None
+    """For a model with tasks: each recording's."""
+    places: np.ndarray | None = None
+    """Each recording's row in its table, from 0, if some rows were left out."""
+
+    def missing(self, card: ModelCard) -> np.ndarray:
+        """Per value: whether the model reads it, and it is missing."""
+        return np.isnan(self.X) & card.read_of(self.tasks, len(self.X))
 
     @property
     def unit(self) -> str:
@@ -65,18 +73,25 @@ class ModelInput:
             self.covariates,
             recordings=plots,
             target=target,
+            tasks=self.tasks,
         )
 
 
-def check_values(X: np.ndarray, card: ModelCard, place: Callable[[int, int], str]) -> None:
+def check_values(
+    X: np.ndarray, card: ModelCard, place: Callable[[int, int], str], tasks: np.ndarray | None = None
+) -> None:
     """Refuse what the model cannot score. `place` names a cell, given its row and feature."""
-    missing = np.isnan(X)
+    read = card.read_of(tasks, len(X))
+    missing = np.isnan(X) & read
     untested = (
         "the value is missing, and the model was neither trained nor tested with missing values. Fill it in"
     )
     for faulty, cause in (
         (np.abs(X) > LARGEST_VALUE, "the value is infinite or too large. Correct it"),
-        (missing & missing.all(axis=1, keepdims=True), "every feature in this row is missing. Fill them in"),
+        (
+            missing & (missing | ~read).all(axis=1, keepdims=True),
+            "every feature in this row is missing. Fill them in",
+        ),
         (missing & (not card.accepts_missing), untested),
     ):
         if faulty.any():

@@ -37,9 +37,31 @@ def notes_on(card: ModelCard, rows: ModelInput, prediction: np.ndarray) -> list[
             f"{counted(count, 'prediction lies', 'predictions lie')} outside the range of the training labels, "
             f"{low:.4g} to {high:.4g}."
         )
-    if card.reads == "features" and (missing := int(np.isnan(rows.X).sum())):
+    if card.reads == "features" and (missing := int(rows.missing(card).sum())):
         notes.append(f"Filled in from the training data: {counted(missing, 'missing value')}.")
-    return notes + _fewer_recordings(card, rows)
+    return notes + (_fewer_tasks(card, rows) if card.tasks else _fewer_recordings(card, rows))
+
+
+def _fewer_tasks(card: ModelCard, rows: ModelInput) -> list[str]:
+    groups, lacks = np.arange(len(rows.X)) if rows.groups is None else rows.groups, []
+    for task in card.tasks:
+        counts, usual = np.bincount(groups, rows.tasks == task.name), task.recordings_per_case
+        for how, which in (
+            ("no recording", counts == 0),
+            (f"one recording, not about {usual:.0f},", (counts == 1) & (usual > 1)),
+        ):
+            if which.any():
+                who = f" for {int(which.sum()):,} of {len(counts):,}" if len(counts) > 1 else ""
+                lacks.append(f"{how} of {task.name}{who}")
+    if not lacks:
+        return []
+    note = (
+        f"The model was tested on {joined(card.task_names)}, and here there is {joined(lacks)}, so it may be wrong "
+        "more often than its tested scores suggest."
+    )
+    if rows.groups is None and len(rows.X) > 1:
+        note += " To combine a person's recordings, give their subject."
+    return [note]
 
 
 def _fewer_recordings(card: ModelCard, rows: ModelInput) -> list[str]:

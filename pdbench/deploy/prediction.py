@@ -47,10 +47,11 @@ class Prediction:
         """The rows of `table` as plain data, with `outside_range` as a list."""
         rows, card, judged = self.rows, self.card, self.values
         columns: Record = {
-            "row": range(len(self)),
+            "row": range(len(self)) if rows.places is None else rows.places.tolist(),
             "file": rows.files,
             "subject": rows.subjects,
             "case": rows.cases,
+            "task": rows.tasks,
         }
         columns |= self._outputs(self.values)
         if rows.groups is not None:
@@ -63,7 +64,7 @@ class Prediction:
             outside[row].append(far.columns[column])
         columns["outside_range"] = outside
         if card.accepts_missing:
-            columns["imputed"] = np.isnan(rows.X).sum(axis=1).tolist()
+            columns["imputed"] = rows.missing(card).sum(axis=1).tolist()
         return _records(columns)
 
     @property
@@ -135,7 +136,9 @@ class Prediction:
         card, rows = self.card, self.rows
         ids = [name for name in ("subject", "case") if name in self.table]
         columns = self._columns(
-            self.table, ["file" if rows.files else "row", *ids], judged=rows.groups is None
+            self.table,
+            ["file" if rows.files else "row", *ids, *(["task"] if card.tasks else [])],
+            judged=rows.groups is None,
         )
         if any(far := [listed(record["outside_range"], 2) for record in self.records]):
             columns.append(Column("Far outside the training range", far, numeric=False))

@@ -9,16 +9,16 @@ import numpy as np
 
 from pdbench.audio.choice import RECURRENCE, Choice
 from pdbench.audio.decoding import Recording
-from pdbench.audio.extraction import Extraction, settings_in
+from pdbench.audio.extraction import ONE_TASK, Extraction, settings_in
 from pdbench.audio.limits import LONGEST_SECONDS
 from pdbench.audio.measurer import Measurer
-from pdbench.audio.tasks import VOWEL
 from pdbench.data import DatasetCard
 from pdbench.data.folder import open_folder, open_public
 from pdbench.data.loading import request
 from pdbench.deploy import tables
 from pdbench.deploy.card import ModelCard
-from pdbench.deploy.model_input import ModelInput
+from pdbench.deploy.model_input import ModelInput, check_values
+from pdbench.deploy.tasks import task_named, task_setting
 from pdbench.errors import InputError
 
 
@@ -26,21 +26,21 @@ def read(
     recording: Recording, card: ModelCard, max_seconds: float = LONGEST_SECONDS, task: str | None = None
 ) -> ModelInput:
     """One recording, as a file or as its bytes."""
-    extraction = Extraction.of(card.require_audio())
-    task = extraction.task_named(task)
+    extraction, task = Extraction.of(card.require_audio()), task_named(task, card)
     # A model that reads the plots needs the measures too, to tell a recording unlike any it was trained on.
     if card.reads == "recordings":
         extraction = replace(extraction, choices=(*extraction.choices, Choice.of(RECURRENCE)))
-    measured = Measurer(extraction).measure(recording, task, max_seconds)
-    if extraction.kinds[task] == VOWEL and (
-        cause := card.too_short(measured.voiced_seconds, measured.seconds)
-    ):
+    measured = Measurer(extraction).measure(recording, task or ONE_TASK, max_seconds)
+    if cause := card.too_short(measured.voiced_seconds, measured.seconds, task):
         raise InputError(cause)
-    measures = measured.measures
+    measures, tasks = measured.measures, None if task is None else np.array([task], object)
+    X = np.array([[measures.get(name, np.nan) for name in card.names]])
+    check_values(X, card, lambda _, column: f"the measure {card.names[column]!r}", tasks)
     return ModelInput(
-        np.array([[measures[name] for name in card.names]]),
+        X,
         plots=None if measured.plots is None else [measured.plots],
         files=None if isinstance(recording, bytes) else [Path(recording).name],
+        tasks=tasks,
     )
 
 
@@ -51,6 +51,8 @@ def read_folder(folder: Any, card: ModelCard, settings: Mapping[str, Any]) -> Mo
         raise InputError(
             f"this model measures with `{clash[0]}` at {fixed[clash[0]]}. Leave the setting out."
         )
+    for name in filter(settings.get, ("features", "task_kinds")):
+        raise InputError(f"this model measures as it was trained to. Leave `{name}` out.")
     tables.refuse_where(settings)
     asked = request(folder, {**settings, **fixed})
     given, source = asked.given, asked.source
@@ -59,6 +61,7 @@ def read_folder(folder: Any, card: ModelCard, settings: Mapping[str, Any]) -> Mo
         if isinstance(given, DatasetCard)
         else open_folder(Path(str(given)), source, asked.frames)
     )
+    opened.source = source.model_copy(update={"task": task_setting(opened.listing(), source, card)})
     table = opened.measure(
         plots=card.reads == "recordings", like=card.extraction, length_check=card.too_short
     )

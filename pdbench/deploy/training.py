@@ -1,12 +1,16 @@
 """`train`: choose one entry of a recipe, score it, fit it on all subjects, and describe it."""
 
+from typing import Any
+
 import numpy as np
 
-from pdbench.audio import length
+from pdbench.audio import extraction, length
+from pdbench.audio.extraction import ONE_TASK, tasks_in
+from pdbench.audio.tasks import VOWEL
 from pdbench.data import Dataset, extracted
-from pdbench.data.source import column_of
+from pdbench.data.source import column_of, is_none
 from pdbench.deploy import covariates
-from pdbench.deploy.card import Cases, Feature, MethodSettings, ModelCard, TrainingData
+from pdbench.deploy.card import Cases, Feature, MethodSettings, ModelCard, Task, TrainingData
 from pdbench.deploy.final_fit import Fitted, fit_on_all
 from pdbench.deploy.model import Bundle, Model
 from pdbench.deploy.tested import Validation
@@ -18,6 +22,7 @@ from pdbench.evaluation.fold_plans import FoldPlan
 from pdbench.evaluation.preparation import prepare
 from pdbench.evaluation.run import run
 from pdbench.fitting.entry import Entry
+from pdbench.fitting.views import TaskInput
 from pdbench.parts.models import Kernel, Neighbours
 from pdbench.parts.plugin import Plugin
 from pdbench.ranking.groups import rankings
@@ -69,12 +74,14 @@ def _card(study: Study, entry: Entry, record: EntryRecord, final: Fitted, scores
         chosen=final.chosen,
         seed=study.recipe.seed,
         threshold=final.threshold if data.target.has_threshold else None,
-        data=_training_data(study.data),
+        data=_training_data(study.data, _least_voiced_seconds(data, entry)),
+        tasks=[_task(data, task) for task in entry.tasks],
         features=[Feature(name=name, low=low, high=high) for name, low, high in ranges],
         # Summaries always impute, but only for the spread that a lone recording lacks.
-        accepts_missing=bool(data.missing) or (entry.inputs == "features" and entry.components[0].imputes),
+        accepts_missing=_has_missing(data, entry)
+        or (entry.inputs == "features" and entry.components[0].imputes),
         covariates=covariates.described(final.stored.pipeline.covariates, study.data),
-        extraction=data.extraction,
+        extraction=_extraction(data, entry),
         reads="recordings" if entry.inputs == "recordings" else "features",
         contains_training_rows=holds_rows
         or (None if any(isinstance(part, Plugin) for part in parts) else False),
@@ -84,7 +91,41 @@ def _card(study: Study, entry: Entry, record: EntryRecord, final: Fitted, scores
     )
 
 
-def _training_data(data: Dataset) -> TrainingData:
+def _has_missing(data: Dataset, entry: Entry) -> bool:
+    parts = [data.of_task(task.name, task.features) for task in entry.tasks] or [data]
+    return any(part.missing for part in parts)
+
+
+def _task(data: Dataset, task: TaskInput) -> Task:
+    counts = np.bincount(data.of_task(task.name).cohort.case).clip(1, task.most_recordings)
+    return Task(name=task.name, features=list(task.features), recordings_per_case=float(np.median(counts)))
+
+
+def _kinds(data: Dataset, entry: Entry) -> dict[str, str]:
+    """The kind of each of the entry's tasks. Recordings that were not measured by task are all of one kind."""
+    kinds = tasks_in(data.extraction or {})
+    names = [task.name for task in entry.tasks] or [ONE_TASK]
+    return {name: kinds.get(name, next(iter(kinds.values()))) for name in names}
+
+
+def _extraction(data: Dataset, entry: Entry) -> dict[str, Any] | None:
+    """Only what the entry reads, so that predicting needs no other extractor's libraries."""
+    if not data.extraction:
+        return None
+    return extraction.narrowed(
+        data.extraction, extracted.feature_sets(data.features, data.extraction), _kinds(data, entry)
+    )
+
+
+def _least_voiced_seconds(data: Dataset, entry: Entry) -> float | None:
+    vowels = (
+        data.of_task(task) if task else data for task, kind in _kinds(data, entry).items() if kind == VOWEL
+    )
+    limits = (length.least_for_model(*extracted.lengths_of(takes).T) for takes in vowels)
+    return min((limit for limit in limits if limit is not None), default=None)
+
+
+def _training_data(data: Dataset, least_voiced_seconds: float | None) -> TrainingData:
     source, target, cohort = data.source, data.target, data.cohort
     return TrainingData(
         name=data.name,
@@ -108,7 +149,9 @@ def _training_data(data: Dataset) -> TrainingData:
         label_range=(cohort.label.min(), cohort.label.max()),
         cases=_cases(data) if data.cases is not None or source.case else None,
         subset=data.subset,
-        least_voiced_seconds=length.least_for_model(*extracted.lengths_of(data).T),
+        least_voiced_seconds=least_voiced_seconds,
+        task_column=None if is_none(source.task) else column_of(source.task),
+        task_pattern=getattr(source.task, "pattern", None),
     )
 
 

@@ -13,8 +13,10 @@ from pdbench.audio import encoder
 from pdbench.audio.choice import Choice
 from pdbench.audio.decoding import decode
 from pdbench.data.extracted import read_stamp
-from tests.audio.talkers import measured, noisy, reading
+from tests.audio.talkers import TASK_PATTERN, measured, noisy, reading, write_tasks
 from tests.audio.voices import wav, write_cohort
+from tests.deploy.bundles import trained
+from tests.deploy.services import serving
 
 torch = pytest.importorskip("torch", reason="the embeddings extra is not installed")
 transformers = pytest.importorskip("transformers", reason="the embeddings extra is not installed")
@@ -164,3 +166,17 @@ def test_offline_the_error_says_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
     with pytest.raises(InputError, match=r"cannot be downloaded.*To work offline"):
         embedded(SAMPLES, model="openai/whisper-tiny")
+
+
+@pytest.mark.slow
+def test_a_model_of_it_is_trained_and_served(tmp_path):
+    features = {"embedding": {"model": saved(tmp_path / "small")}}
+    dataset = {"path": write_tasks(tmp_path / "voices", 6, {"reading": "reading"}), "pattern": TASK_PATTERN}
+    model = trained(
+        dataset | {"positive": "PD"}, "logistic", ["standard"], tmp_path / "model", features=features
+    )
+    assert model.card.entry == "embedding-small: standard+logistic"
+    recording = tmp_path / "voices/PD/s01_reading.wav"
+    with serving(tmp_path / "model", "--jobs", "1") as service:
+        answer = service.client.post("/predict/audio", content=recording.read_bytes()).json()
+    assert answer["rows"][0]["probability"] == pytest.approx(model.predict(recording).probability[0])

@@ -14,6 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 from scipy.io import wavfile
 
 import pdbench
+from tests.audio.talkers import TASK_PATTERN, syllable_train, write_tasks
 from tests.audio.voices import clipped, speech
 from tests.cohorts import cohort, frame
 from tests.deploy import studies
@@ -344,3 +345,35 @@ def test_a_table_and_its_text_stays_text(phone, table_service, newcomers):
         page.set_input_files("#file", {"name": "new.csv", "mimeType": "text/csv", "buffer": table})
         expect(page.locator("tbody td:first-child")).to_have_text([markup, "s001", "s002", "s003"])
         look(page, "table")
+
+
+def test_each_task_is_asked_for_and_the_recordings_are_combined(phone, tmp_path):
+    folder = write_tasks(tmp_path / "voices", 8, {"pataka": "pataka", "reading": "reading"})
+    dataset = {"path": folder, "pattern": TASK_PATTERN, "positive": "PD"}
+    model = trained(dataset, "logistic", ["standard"], tmp_path / "model")
+    microphone = syllable_train(seconds=9, rate=48_000).samples
+    with serving(tmp_path / "model", "--jobs", "1") as service, phone(service.url, microphone) as page:
+        expect(page.locator("#instruction")).to_contain_text(
+            "“pa-ta-ka” as fast and as evenly as you can for 7"
+        )
+        look(page, "tasks")
+        page.evaluate(f"() => {{{SPY}}}")
+        page.tap("#record")
+        expect(page.locator("#result")).to_contain_text("no recording of reading", timeout=30_000)
+        spoken = base64.b64decode(page.evaluate(SENT).partition(",")[2])
+        expect(page.locator("#tasks-done")).to_have_text("Recorded: pataka. Still to do: reading.")
+        expect(page.locator("#instruction")).to_contain_text("read or talk")
+
+        upload(page, "wrong.wav", wav(vowel(2, 8000), 8000))
+        expect(page.get_by_role("alert")).to_contain_text("Reading: few syllables")
+        upload(page, "reading.wav", read := (folder / "PD/s01_reading.wav").read_bytes())
+        expect(page.locator("#tasks-done")).to_contain_text("Recorded: pataka, reading.")
+        alone = [
+            model.predict(take, task=task).probability[0]
+            for task, take in (("pataka", spoken), ("reading", read))
+        ]
+        assert page.inner_text("#score") == f"{np.mean(alone):.2f}"
+        look(page, "tasks-result")
+        page.tap("#new-speaker")
+        expect(page.locator("#result")).to_be_hidden()
+        expect(page.locator("#tasks-done")).to_contain_text("Record or upload each in turn")

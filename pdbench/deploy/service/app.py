@@ -100,15 +100,20 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
         request: Request,
         subject: Name = None,
         case: Name = None,
+        task: Name = None,
         sheet: Name = None,
         encoding: Name = None,
         decimal: Literal[".", ","] | None = None,
         thousands: Literal[".", ",", " ", "'"] | None = None,
     ) -> Response:
-        """Score a CSV, Excel, Parquet, SPSS or Stata file, sent as the body. `subject` and `case` name columns."""
+        """Score a CSV, Excel, Parquet, SPSS or Stata file, sent as the body.
+
+        `subject`, `case` and `task` name columns.
+        """
         given = {
             "subject": subject,
             "case": case,
+            "task": task,
             "sheet": sheet,
             "encoding": encoding,
             "decimal": decimal,
@@ -123,6 +128,8 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
     @route("/predict/audio", "audio", _FILE)
     async def predict_audio(
         request: Request,
+        task: Annotated[list[str], Query(default_factory=list, include_in_schema=len(card.tasks) > 1)],
+        size: Annotated[list[int], Query(default_factory=list, include_in_schema=len(card.tasks) > 1)],
         # A header, since a proxy would write a person's age and sex to its log if they were in the address.
         given: Annotated[
             str,
@@ -133,12 +140,17 @@ def create_app(model: Model, token: str | None = None, jobs: int = 1) -> FastAPI
             ),
         ] = "",
     ) -> Response:
-        """Score one recording of a sustained vowel, sent as the body. It is never written to disk."""
+        """Score a recording, sent as the body. It is never written to disk.
+
+        To combine one speaker's tasks, send their files end to end, with a `task` and a `size` in bytes for each.
+        """
         card.require_audio()
         values = dict(parse_qsl(given, keep_blank_values=True))
         known = covariates.of_recording(values, card, "Send each in a header, as in `Covariates: {}=VALUE`.")
         body = await request.body()
-        return await scored(lambda: app.state.readers.read(uploads.audio, body, known), upload_threads)
+        return await scored(
+            lambda: app.state.readers.read(uploads.audio, body, known, task, size), upload_threads
+        )
 
     schema = app.openapi()
     schema["components"]["schemas"]["Features"] = question.features_schema

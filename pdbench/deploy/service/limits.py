@@ -12,6 +12,10 @@ TABLE_ROWS = 10_000
 TABLE_CELLS = 2_000_000
 NAME_CHARACTERS = 200
 AUDIO_SECONDS = 30
+SPEECH_SECONDS = 120
+"""In place of `AUDIO_SECONDS`, for a task that is not a vowel."""
+RECORDINGS = 12
+"""Of one speaker, in one request."""
 JSON_REQUESTS = 64
 UPLOADS = 16
 """In progress at once: arriving, waiting or being worked on."""

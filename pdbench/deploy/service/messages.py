@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import BaseModel, Field, create_model
 from pydantic_core import to_json
 
+from pdbench.audio.tasks import KINDS
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.prediction import Prediction
 from pdbench.deploy.service import limits
@@ -52,6 +53,14 @@ class Metric(BaseModel):
     meaning: str
 
 
+class Prompt(BaseModel):
+    """What to ask the speaker to do, and for how long."""
+
+    task: str
+    prompt: str
+    seconds: int
+
+
 class Described(ModelCard):
     """The model card, with what a page needs to show its predictions."""
 
@@ -64,6 +73,7 @@ class Described(ModelCard):
     metrics: list[Metric]
     allowed: dict[str, str]
     """For each covariate, the values that it takes, in words."""
+    prompts: list[Prompt]
     most_bytes: dict[str, int]
     """For each kind of upload."""
 
@@ -81,6 +91,11 @@ def described(card: ModelCard) -> str:
             for name in card.tested
         ],
         allowed={covariate.name: covariate.allowed for covariate in card.covariates},
+        prompts=[
+            Prompt(task=task, prompt=KINDS[kind].prompt, seconds=KINDS[kind].seconds)
+            for task, kind in card.kinds.items()
+            if "audio" in card.takes
+        ],
         most_bytes={"table": limits.TABLE_BYTES, "audio": limits.AUDIO_BYTES},
     ).model_dump_json()
 
@@ -112,7 +127,7 @@ def answer_model(card: ModelCard) -> type[BaseModel]:
     row = _record(
         "RowResult",
         {"row": int, **outputs, **calls, "outside_range": list[str]},
-        {"name": str, "file": str, "subject": str, "case": str, **means, "imputed": int},
+        {"name": str, "file": str, "subject": str, "case": str, "task": str, **means, "imputed": int},
     )
     group = {"recordings": int, **outputs, **calls}
     subject = _record("SubjectResult", {"subject": str, **group}, {})

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from typing_extensions import TypedDict
 
 from pdbench.data.cells import Notation
 from pdbench.data.limits import LARGEST_VALUE
+from pdbench.data.tasks import TASK
 from pdbench.deploy import covariates
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput, check_values
@@ -31,6 +32,10 @@ class Question:
         self.card, self._notation = card, Notation(missing=tuple(card.data.missing))
         value: Any = Annotated[float, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE, allow_inf_nan=False)]
         fields = dict.fromkeys(card.names, value | None if card.accepts_missing else value)
+        if len(card.tasks) > 1:  # a row needs only the features of its task
+            fields = {TASK: Literal[card.task_names]} | dict.fromkeys(
+                fields, NotRequired[fields[card.names[0]]]
+            )
         text = Annotated[str, Field(max_length=limits.NAME_CHARACTERS)]
         for covariate in card.covariates:
             kind: Any = text if covariate.levels is not None else value
@@ -54,6 +59,7 @@ class Question:
                 for covariate in card.covariates
             }
             | {feature.name: (feature.low + feature.high) / 2 for feature in card.features}
+            | ({TASK: card.task_names[0]} if len(card.tasks) > 1 else {})
         ]
         self.features_schema = row_schema
         reference = {"$ref": "#/components/schemas/Features"}
@@ -75,9 +81,16 @@ class Question:
             raise InputError(f'{_cause(error, ())} Send {{"features": {{"NAME": VALUE, ...}}}}.') from None
         rows = given.features if isinstance(given.features, list) else [given.features]
         rows = _validated(self._rows, rows, "features")
-        X = np.array([[row[name] for name in self.card.names] for row in rows], dtype=float)
+        X = np.array([[row.get(name) for name in self.card.names] for row in rows], dtype=float)
         X = self._notation.read(pd.Series(X.ravel())).values.reshape(X.shape)
-        check_values(X, self.card, lambda row, column: f"row {row}, feature {self.card.names[column]!r}")
+        names = self.card.task_names
+        tasks = (
+            np.array([row[TASK] if len(names) > 1 else names[0] for row in rows], object) if names else None
+        )
+        X = np.where(self.card.read_of(tasks, len(X)), X, np.nan)
+        check_values(
+            X, self.card, lambda row, column: f"row {row}, feature {self.card.names[column]!r}", tasks
+        )
         ids = {
             name: np.full(len(X), _validated(self._id, getattr(given, name), name), dtype=object)
             for name in _IDS
@@ -90,7 +103,7 @@ class Question:
             dtype=object,
         )
         known = covariates.from_rows(known, self.card, lambda row, name: f"row {row}, covariate {name!r}")
-        return ModelInput(X, ids.get("subject"), cases=ids.get("case"), covariates=known)
+        return ModelInput(X, ids.get("subject"), cases=ids.get("case"), covariates=known, tasks=tasks)
 
 
 class _Envelope(BaseModel):

@@ -13,6 +13,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any
 
+from pdbench.audio.extraction import Extraction
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.service import limits
@@ -78,9 +79,12 @@ class _Reader:
 
 def _set_up(card: ModelCard) -> Handler:
     if "audio" in card.takes:
-        with suppress(ImportError):  # an upload then gets the message that names the extra
+        with suppress(ImportError, InputError):  # an upload then gets the message that names the extra
             import av  # noqa: F401
             import parselmouth  # noqa: F401
+
+            for choice in Extraction.of(card.require_audio()).choices:
+                choice.extractor.load()
     return partial(_read_upload, card)
 
 

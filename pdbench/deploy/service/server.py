@@ -23,6 +23,7 @@ def serve(
     from joblib import cpu_count
 
     from pdbench.audio.decoding import require_extra
+    from pdbench.audio.extraction import Extraction
     from pdbench.deploy.model import load_model
     from pdbench.deploy.service.app import create_app
     from pdbench.deploy.service.gate import is_loopback
@@ -36,6 +37,7 @@ def serve(
     if "audio" in model.card.takes:
         try:
             require_extra()
+            Extraction.of(model.card.require_audio())  # it downloads an encoder that is not on disk
         except InputError as error:
             if "table" not in model.card.takes:
                 raise

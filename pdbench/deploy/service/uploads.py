@@ -7,15 +7,19 @@ import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from pdbench.audio.tasks import VOWEL
 from pdbench.deploy import covariates, recordings, tables
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.service import limits
 from pdbench.deploy.service.outline import Outline, TableError, UploadedTable, offered, row_names, sheets_in
+from pdbench.deploy.tasks import task_named
 from pdbench.errors import InputError
 
 # WAV, FLAC, Ogg, WebM, a tag, m4a, and a bare frame of AAC or MP3.
@@ -30,10 +34,43 @@ _STATISTICAL_STARTS = {
 }
 
 
-def audio(card: ModelCard, folder: Path, content: bytes, given: pd.DataFrame) -> ModelInput:
-    """The recording stays in memory. `given` holds the covariates that came with it."""
+def audio(
+    card: ModelCard, folder: Path, content: bytes, given: pd.DataFrame, tasks: list[str], sizes: list[int]
+) -> ModelInput:
+    """One speaker's recordings, which stay in memory. `given` holds the covariates that came with them.
+
+    Several lie end to end in `content`, each with its task and its size in bytes.
+    """
+    if len(tasks) <= 1 and not sizes:
+        return _recording(card, content, given, tasks[0] if tasks else None)
+    if len(sizes) != len(tasks) or sum(sizes) != len(content) or min(sizes) < 1:
+        raise InputError(
+            "give each recording a `task` and a `size`. The sizes must add up to that of the body."
+        )
+    limits.check(len(tasks), limits.RECORDINGS, "recordings")
+    takes = []
+    for task, size, end in zip(tasks, sizes, accumulate(sizes), strict=True):
+        try:
+            takes.append(_recording(card, content[end - size : end], given, task))
+        except InputError as error:
+            raise type(error)(f"{task}: {error}") from None
+    speaker = np.full(len(takes), "speaker", object)
+    return ModelInput(
+        np.concatenate([take.X for take in takes]),
+        speaker,
+        None if takes[0].plots is None else [plots for take in takes for plots in take.plots or ()],
+        cases=np.full(len(takes), "1", object) if card.data.cases else None,
+        covariates=pd.concat([take.covariates for take in takes], ignore_index=True),
+        tasks=np.array([task_named(task, card) for task in tasks], object) if card.tasks else None,
+    )
+
+
+def _recording(card: ModelCard, content: bytes, given: pd.DataFrame, task: str | None) -> ModelInput:
+    is_vowel = card.kinds[task_named(task, card) or ""] == VOWEL
     try:
-        rows = recordings.read(content, card, limits.AUDIO_SECONDS)
+        rows = recordings.read(
+            content, card, limits.AUDIO_SECONDS if is_vowel else limits.SPEECH_SECONDS, task
+        )
     except InputError as error:
         raise (limits.TooLargeError(error) if str(error).startswith("too long") else error) from None
     return replace(rows, covariates=covariates.with_file(given, content, card))
@@ -75,6 +112,8 @@ def _read(path: Path, card: ModelCard, settings: Mapping[str, str]) -> UploadedT
         raise refusal from None
     outline.subject = source.subject_column and found.match(source.subject_column)
     outline.named_by, names = row_names(found, outline.columns)
+    if names and rows.places is not None:
+        names = [names[place] for place in rows.places]
     return UploadedTable(**vars(rows), outline=outline, names=names)
 
 

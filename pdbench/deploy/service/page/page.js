@@ -5,12 +5,13 @@ import { showAnswer } from "./result.js";
 import { asCsv, save } from "./saving.js";
 import { ask, forgetToken, hasToken, Refusal, useToken } from "./service.js";
 import { showSpeaker, speaker } from "./speaker.js";
+import { current, keep, showPrompt, showTasks, withEarlier } from "./tasks.js";
 import { part, showCard, showChoices, showProblem } from "./view.js";
 
 const TABLE = /\.(csv|tsv|txt|data|xlsx?|xlsm|parquet|pq|sav|dta)$/i;
 const HINTS = {
-  "table,audio": "You can upload a recording of “aah”, or a table of voice measures.",
-  audio: "You can upload a recording of “aah”.",
+  "table,audio": "You can upload a recording, or a table of voice measures.",
+  audio: "You can upload a recording.",
   table: "This model was trained on a table of voice measures, so it cannot score a recording. Upload a table with the same columns, as CSV, Excel, Parquet, SPSS or Stata.",
 };
 
@@ -43,6 +44,7 @@ async function start() {
   const listens = card.takes_input.includes("audio");
   showCard(card);
   showSpeaker(card);
+  showTasks(card);
   part("upload-hint").textContent = HINTS[card.takes_input];
   if (card.covariates.length && !listens) {
     part("upload-hint").append(` A table also needs a column for: ${card.covariates.map(({ name }) => name).join(", ")}.`);
@@ -79,21 +81,24 @@ async function whileBusy(progress, work) {
 }
 
 function send() {
-  const { kind, body, title, chosen } = upload;
+  const { kind, title, chosen, task } = upload;
+  const { body, query: parts, all } = kind === "audio" ? withEarlier(task, upload.body) : { body: upload.body, query: [] };
   return whileBusy(`Scoring ${title}…`, async (signal) => {
     const most = card.most_bytes[kind];
     if (body.size > most) {
-      const fix = kind === "table" ? "Split the table." : "Record a few seconds of “aah”.";
+      const fix = kind === "table" ? "Split the table." : "Make a shorter recording.";
       throw new Refusal(`The file is larger than the ${most / 2 ** 20} MB that the service takes. ${fix}`, { retry: false });
     }
     const covariates = kind === "audio" ? speaker() : [];
     const headers = covariates.length ? { Covariates: String(new URLSearchParams(covariates)) } : {};
-    const query = String(new URLSearchParams(chosen));
+    const query = String(new URLSearchParams([...Object.entries(chosen), ...parts]));
     const answer = await ask(`predict/${kind}${query && `?${query}`}`, { body, headers, signal });
     part("sending").hidden = true;
     showChoices(answer.table, chosen, card);
+    if (all) keep(all);
+    const scored = all ? `your ${[...all.keys()].join(", ")}` : title;
     const given = covariates.map(([name, value]) => `${name} ${value || "unknown"}`).join(", ");
-    showAnswer(answer, card, given ? `${title}, with ${given}` : title);
+    showAnswer(answer, card, given ? `${scored}, with ${given}` : scored);
     part("save").onclick = () => save(asCsv(answer), `${body.name?.replace(/\.[^.]*$/, "") ?? "recording"}-scores.csv`);
   });
 }
@@ -107,9 +112,10 @@ async function listen(signal) {
   speaker(); // so that nobody holds a vowel in vain
   const [button, instruction] = [part("record"), part("instruction")];
   const [label, before] = [button.textContent, instruction.textContent];
+  const { prompt, seconds } = current();
   const show = (left, level) => {
     if (signal.aborted) return;
-    if (!button.classList.contains("live")) instruction.textContent = "Say “aah” now, and hold it.";
+    if (!button.classList.contains("live")) instruction.textContent = `${prompt}, now.`;
     button.classList.add("live");
     button.textContent = Math.ceil(left);
     showLevel(level);
@@ -117,7 +123,7 @@ async function listen(signal) {
   // A question about the microphone may never be answered, and Cancel must work then too.
   const cancelled = new Promise((resolve) => signal.addEventListener("abort", () => resolve(null)));
   try {
-    return await Promise.race([cancelled, record(show, signal)]);
+    return await Promise.race([cancelled, record(seconds, show, signal)]);
   } finally {
     button.classList.remove("live");
     [button.textContent, instruction.textContent] = [label, before];
@@ -133,17 +139,18 @@ function kindOf(file) {
 
 part("record").onclick = async () => {
   upload = null;
+  const { task } = current();
   const body = await whileBusy("Recording…", listen);
   if (!body) return;
   const time = new Date().toLocaleTimeString([], { hour: "2-digit", minute: "2-digit", second: "2-digit" });
-  upload = { kind: "audio", body, title: `your recording of ${time}`, recorded: true, chosen: {} };
+  upload = { kind: "audio", body, title: `your recording of ${time}`, recorded: true, task, chosen: {} };
   send();
 };
 part("choose").onclick = () => part("file").click();
 part("file").onchange = ({ target }) => {
   const [file] = target.files;
   if (!file) return;
-  upload = { kind: kindOf(file), body: file, title: file.name, chosen: {} };
+  upload = { kind: kindOf(file), body: file, title: file.name, task: current()?.task, chosen: {} };
   target.value = "";
   send();
 };
@@ -154,6 +161,11 @@ part("choices").onchange = ({ target }) => {
   send();
 };
 part("speaker").onsubmit = (event) => event.preventDefault();
+part("task").onchange = showPrompt;
+part("new-speaker").onclick = () => {
+  part("result").hidden = true;
+  keep();
+};
 part("cancel").onclick = () => attempt.abort();
 part("again").onclick = () => (upload ? send() : start());
 part("save-take").onclick = () => save(upload.body, "recording.wav");

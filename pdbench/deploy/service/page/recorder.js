@@ -1,6 +1,5 @@
 // Records uncompressed samples. MediaRecorder would compress them, which changes a voice's shimmer.
 
-export const SECONDS = 5;
 const SILENT_PEAK = 0.001;
 const CLIPPED_SHARE = 0.01;
 const STALLED_MS = 4000;
@@ -21,7 +20,7 @@ export function obstacle() {
 }
 
 /** A WAV file of the next seconds. `show` is given the seconds left, and the level from 0 to 1. */
-export async function record(show, signal) {
+export async function record(seconds, show, signal) {
   const context = new AudioContext(); // before any waiting: iOS allows it only within the tap
   let stream;
   try {
@@ -30,7 +29,7 @@ export async function record(show, signal) {
     });
     await context.audioWorklet.addModule("worklet.js");
     await context.resume();
-    const samples = await capture(context, stream, show, signal);
+    const samples = await capture(context, stream, seconds, show, signal);
     check(samples);
     return wav(samples, context.sampleRate);
   } catch (error) {
@@ -41,14 +40,14 @@ export async function record(show, signal) {
   }
 }
 
-function capture(context, stream, show, signal) {
+function capture(context, stream, seconds, show, signal) {
   if (signal.aborted) throw new Error("");
-  const samples = new Float32Array(SECONDS * context.sampleRate);
+  const samples = new Float32Array(seconds * context.sampleRate);
   const tap = new AudioWorkletNode(context, "tap");
   context.createMediaStreamSource(stream).connect(tap).connect(context.destination); // the tap puts out silence
   return new Promise((resolve, reject) => {
     const stalled = () => reject(new Error("The recording was interrupted. Keep this page open and try again."));
-    const timer = setTimeout(stalled, SECONDS * 1000 + STALLED_MS);
+    const timer = setTimeout(stalled, seconds * 1000 + STALLED_MS);
     signal.addEventListener("abort", () => reject(new Error("")));
     let filled = 0;
     let level = 0;
