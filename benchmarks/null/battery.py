@@ -85,6 +85,8 @@ def findings(case, pipelines, repeats):
     data, test = loaded(case)
     pipelines = ANY_TARGET if data.y.dtype.kind == "f" else pipelines
     recipe = {"dataset": data, "pipelines": pipelines, "tune": {"trials": 3, "defaults": False}}
+    if data.task_names:
+        recipe["tasks"] = {"one_of": [*data.task_names, "all"]}
     folds = min(5, data.most_folds)
     recipe |= {"test": test} if test else {"cv": {"folds": folds, "repeats": repeats}}
     board = pdbench.run(recipe, jobs=1, verbose=False)

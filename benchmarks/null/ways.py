@@ -1,6 +1,6 @@
 """Every way of the battery, by name."""
 
-from benchmarks.null import cohorts, labels
+from benchmarks.null import cohorts, labels, tasks
 
-NULL = cohorts.NULL | labels.NULL
-SOUND = cohorts.SOUND | labels.SOUND
+NULL = cohorts.NULL | labels.NULL | tasks.NULL
+SOUND = cohorts.SOUND | labels.SOUND | tasks.SOUND
