@@ -213,8 +213,9 @@ def _cohort_notes(ranking: Ranking) -> list[str]:
 def feature_set_sizes(ranking: Ranking) -> dict[str, int]:
     """How many features each choice of the ranked entries has. Empty if all read the whole of one dataset."""
     choices = ranking.scores["features"].dropna()
-    sizes = {choice: len(ranking.features(str(name))) for name, choice in choices.items()}
-    return {} if sizes.keys() <= {"all"} else dict(sorted(sizes.items()))
+    # An entry of one task may read only some of a choice's features, so the largest count is the one that stays.
+    sizes = dict(sorted((choice, len(ranking.features(str(name)))) for name, choice in choices.items()))
+    return {} if sizes.keys() <= {"all"} else sizes
 
 
 def most_recordings(ranking: Ranking) -> int | None:

@@ -176,3 +176,10 @@ def test_a_task_that_too_few_did_is_left_out():
     data = loaded(task_table({"vowel": 1, "song": 1}, done={"song": (0.1, 0.1)}))
     assert (data.task_names, len(data.features), data.evened) == (("vowel",), 4, 0)
     assert data.notes == ("The task 'song' was left out: with 6 subjects, it has too few to fit a model.",)
+
+
+def test_a_choice_of_features_is_counted_over_all_its_tasks():
+    data = loaded(task_table({"vowel": 0, "reading": 2}), feature_sets={"first": "*0"})
+    both = {"features": {"one_of": ["first", "all"]}, "tasks": {"one_of": ["vowel", "all"]}}
+    board = pdbench.compare(data, models=["logistic"], **both, **QUICK)
+    assert "all (8 features) and first (2 features)" in methods(board.rankings[0])
