@@ -46,7 +46,7 @@ app.command()(catalogue.show)
 def _root(version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False) -> None:
     """Compare methods for detecting Parkinson's disease from voice, on speakers the model has never heard.
 
-    For research, not diagnosis. Start with: pdbench run hybrid_lstm_gru
+    For research, not diagnosis. For a first run that takes seconds: pdbench run classical --set cv.repeats=1
     """
     if version:
         print(f"pdbench {__version__}")

@@ -1,4 +1,4 @@
-"""Standard output and standard error, when they cannot be written: a full disk, or a pipe that was closed."""
+"""Standard output and standard error, when they are redirected: UTF-8, a full disk, a pipe that was closed."""
 
 import errno
 import io
@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from pdbench.errors import InputError
+
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL) if sys.platform == "win32" else (errno.EPIPE,)
 
 
 class _Output(io.FileIO):
@@ -34,7 +36,7 @@ def guard_streams() -> Iterator[None]:
         yield
     finally:
         sys.stdout.flush()
-        if output and output.error and output.error.errno != errno.EPIPE:
+        if output and output.error and output.error.errno not in _CLOSED_PIPE:
             raise InputError(
                 f"cannot write to standard output ({output.error.strerror}), so the output is incomplete. "
                 "Make room there, or send it somewhere else."
@@ -50,9 +52,8 @@ def _guard(name: str) -> _Output | None:
         return None
     output = _Output(stream.fileno(), "w", closefd=False)
     at_once = stream.line_buffering or stream.write_through
-    setattr(
-        sys,
-        name,
-        io.TextIOWrapper(io.BufferedWriter(output), stream.encoding, stream.errors, line_buffering=at_once),
-    )
+    # Windows would write files and pipes in a code page that lacks most letters and mathematical signs.
+    encoding = stream.encoding if os.environ.get("PYTHONIOENCODING") else "utf-8"
+    errors = "backslashreplace" if stream.errors == "strict" else stream.errors
+    setattr(sys, name, io.TextIOWrapper(io.BufferedWriter(output), encoding, errors, line_buffering=at_once))
     return output

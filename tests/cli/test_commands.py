@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import os
-import pty
 import subprocess
 import sys
 from pathlib import Path
@@ -205,6 +204,15 @@ def test_a_full_disk_on_standard_output_is_one_message_and_a_closed_pipe_none(ra
         assert into(closed) == (0, [])
 
 
+def test_redirected_output_is_utf8_whatever_the_systems_encoding():
+    legacy = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONIOENCODING": ""}
+    command = [sys.executable, "-m", "pdbench", "show", "rnn_sh"]
+    done = subprocess.run(command, env=os.environ | legacy, capture_output=True, check=True)
+    assert not done.stdout.isascii()
+    assert done.stdout.decode("utf-8")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
 def test_clean_lists_and_asks_and_leaderboard_all_shows_what_it_would_delete(tmp_path):
     def entries():
         return {
@@ -213,7 +221,7 @@ def test_clean_lists_and_asks_and_leaderboard_all_shows_what_it_would_delete(tmp
         }
 
     def clean(answer, terminal):
-        ours, theirs = pty.openpty() if terminal else os.pipe()[::-1]
+        ours, theirs = os.openpty() if terminal else os.pipe()[::-1]
         os.write(ours, answer)
         command = [sys.executable, "-m", "pdbench", "clean"]
         done = subprocess.run(command, cwd=tmp_path, stdin=theirs, capture_output=True, text=True, check=True)

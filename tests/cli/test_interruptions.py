@@ -1,7 +1,6 @@
 """Runs that are stopped, killed, or share a folder."""
 
 import os
-import pty
 import random
 import re
 import signal
@@ -33,8 +32,9 @@ def alive(processes):
     return list(filter(running, processes))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
 def test_the_bar_moves_during_a_long_fit_and_ctrl_c_leaves_no_process(tmp_path):
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     only_network = ["--set", "models=[lstm_gru: {epochs: 2000}]"]
     process = start(
         "hybrid_lstm_gru",
