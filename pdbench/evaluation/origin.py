@@ -1,13 +1,12 @@
 """Where data came from, as hashes by which an edited file is known again. No path is stored."""
 
 import hashlib
-import os
 from pathlib import Path
 
 from pdbench.data import Dataset
 from pdbench.fitting.identity import plain
 from pdbench.runtime.hashing import short_hash
-from pdbench.runtime.paths import expanded
+from pdbench.runtime.paths import expanded, relative_to
 from pdbench.store import RESULTS
 from pdbench.store.records import Origin
 
@@ -30,7 +29,8 @@ def origin(data: Dataset, results: str | Path | None) -> Origin | None:
     """None for data that came from no file of the user's."""
     if data.file is None:
         return None
-    file = short_hash(_place(data.file, expanded(RESULTS if results is None else results)))
+    # Relative to the results, so that it stays the same when a project's folder is moved.
+    file = short_hash(relative_to(data.file, expanded(RESULTS if results is None else results)))
     settings = plain(data.source.model_dump(exclude_defaults=True, exclude=_NOT_ABOUT_THE_DATA))
     return Origin(
         file=file,
@@ -46,14 +46,6 @@ def origin(data: Dataset, results: str | Path | None) -> Origin | None:
         settings=short_hash([file, settings]),
         sheet=data.source.sheet or "",
     )
-
-
-def _place(file: Path, results: Path) -> str:
-    """Relative to the results, so that it stays the same when a project's folder is moved."""
-    try:
-        return Path(os.path.relpath(file.resolve(), results.resolve())).as_posix()
-    except ValueError:  # on Windows, another drive
-        return file.as_posix()
 
 
 def _content(file: Path) -> str:

@@ -1,7 +1,6 @@
 """The recipe of `pdbench auto`."""
 
 import itertools
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from pdbench.errors import InputError
 from pdbench.fitting.portfolio import MOST_SVM_ROWS
 from pdbench.recipe.automatic_inputs import all_tasks, input_pipelines
 from pdbench.recipe.tasks import tasks_title
-from pdbench.runtime.paths import expanded
+from pdbench.runtime.paths import expanded, relative_to
 
 FEWEST_FOLDS = 3  # one to test, and two for the inner folds
 CASES_FOR_ONE_REPEAT = 1000
@@ -61,7 +60,7 @@ def save(recipe: dict[str, Any], folder: Path) -> Path:
     """Write the recipe as NAME-auto.yaml, or under a numbered name if another recipe has that one."""
 
     def relative(path: Any) -> str:
-        return Path(os.path.relpath(expanded(path).resolve(), folder.resolve())).as_posix()
+        return relative_to(expanded(path), folder)
 
     dataset = dict(recipe["dataset"]) if isinstance(recipe["dataset"], dict) else {"path": recipe["dataset"]}
     name = Path(dataset["path"]).stem
