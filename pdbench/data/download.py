@@ -5,8 +5,10 @@ import io
 import os
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 import platformdirs
 
@@ -17,6 +19,7 @@ from pdbench.errors import InputError
 from pdbench.runtime.paths import expanded, write_whole
 
 _ARCHIVES = (".zip", ".rar")
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 
 
 def cache_folder() -> Path:
@@ -74,7 +77,7 @@ def _recordings(archive: bytes) -> dict[str, bytes]:
                 return {}
             names = (name for name in sorted(opened.namelist()) if not name.startswith("__MACOSX"))
             return {name: opened.read(name) for name in names if name.lower().endswith(ENDINGS)}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+    except _ZIP_ERRORS:
         return {}
 
 
@@ -110,29 +113,45 @@ def _fetched(url: str) -> bytes:
 
 def _unpacked(content: bytes, name: str, url: str) -> bytes:
     """The named file from an archive, or from an archive inside it. No other member is ever written."""
-    import archi
-
     if not url.lower().endswith(_ARCHIVES):
         return content
     budget = limits.DOWNLOAD_BYTES
     archives = [content]
-    try:
-        for _ in range(2):
-            inner = []
-            for entry in (entry for packed in archives for entry in archi.Archive(io.BytesIO(packed))):
-                # Skipping a member unpacks it too, so every one counts against the limit.
-                member = bytearray()
-                while block := entry.read(2**20):
-                    member += block
-                    if (budget := budget - len(block)) < 0:
-                        raise InputError(
-                            f"the archive unpacks to over the limit of {limits.DOWNLOAD_BYTES:,} bytes"
-                        )
-                if PurePosixPath(entry.filename).name == name:
-                    return bytes(member)
-                if entry.filename.lower().endswith(_ARCHIVES) and not entry.filename.startswith("__MACOSX"):
-                    inner.append(bytes(member))
-            archives = inner
-    except archi.Error:
-        raise InputError("the reply is not a whole archive; it may be an error page") from None
+    for _ in range(2):
+        inner = []
+        for packed in archives:
+            with _members(packed) as members:
+                for filename, stream in members:
+                    # Skipping a member of a rar unpacks it too, so every one counts against the limit.
+                    member = bytearray()
+                    while block := stream.read(2**20):
+                        member += block
+                        if (budget := budget - len(block)) < 0:
+                            raise InputError(
+                                f"the archive unpacks to over the limit of {limits.DOWNLOAD_BYTES:,} bytes"
+                            )
+                    if PurePosixPath(filename).name == name:
+                        return bytes(member)
+                    if filename.lower().endswith(_ARCHIVES) and not filename.startswith("__MACOSX"):
+                        inner.append(bytes(member))
+        archives = inner
     raise InputError(f"the archive holds no {name}")
+
+
+@contextmanager
+def _members(archive: bytes) -> Iterator[Iterator[tuple[str, IO[bytes]]]]:
+    """Each member's name and content. archi reads only rar: its Windows build cannot inflate a zip."""
+    errors: tuple[type[Exception], ...] = _ZIP_ERRORS
+    try:
+        if archive.startswith(b"Rar!"):
+            import archi
+
+            errors = (archi.Error,)
+            yield ((entry.filename, entry) for entry in archi.Archive(io.BytesIO(archive)))
+        else:
+            with zipfile.ZipFile(io.BytesIO(archive)) as opened:
+                yield ((member.filename, opened.open(member)) for member in opened.infolist())
+    except ImportError:
+        raise InputError("a rar archive needs the package archi, which is not installed") from None
+    except errors:
+        raise InputError("the reply is not a whole archive; it may be an error page") from None

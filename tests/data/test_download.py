@@ -3,6 +3,7 @@
 import hashlib
 import io
 import struct
+import sys
 import threading
 import zipfile
 import zlib
@@ -92,6 +93,14 @@ def test_the_publishers_rar_unpacks(server, published, monkeypatch):
     public = card("sakar2018")
     download = Download(url=server.download.url, sha256=public.download.sha256)
     assert locate(public.file, download).read_bytes() == expected
+
+
+def test_without_archi_a_zip_unpacks_and_a_rar_says_what_to_do(server, monkeypatch):
+    monkeypatch.setitem(sys.modules, "archi", None)
+    with pytest.raises(InputError, match=r"needs the package archi.*unpack table\.csv"):
+        locate("new/table.csv", server.download)
+    server.body = zipped({"inner.zip": zipped({"table.csv": TABLE})})
+    assert locate("new/table.csv", server.download).read_bytes() == TABLE
 
 
 def test_only_the_wanted_member_is_written(server, tmp_path):
