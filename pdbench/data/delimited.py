@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -87,6 +88,7 @@ def _read(path: Path, source: Source, as_text: bool) -> Table:
             decimal=decimal,
             encoding=source.encoding,
             compression=None,
+            **_exact_parsing(path, source.encoding),
         )
     frame.index = pd.RangeIndex(start + 1, start + 1 + len(frame))
     table = tidy(frame, header, source, decimal)
@@ -96,6 +98,15 @@ def _read(path: Path, source: Source, as_text: bool) -> Table:
         _refuse_short_rows(_lines(path, source.encoding), separator, set(suspects), last + 1)
     table.disposable = True
     return table
+
+
+def _exact_parsing(path: Path, encoding: str) -> dict[str, Any]:
+    """Before 3.1, pandas gets a number's last digit wrong by default, and ends a number at a zero byte."""
+    if tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1):
+        return {}
+    for _ in _lines(path, encoding):  # which refuses zero bytes
+        pass
+    return {"float_precision": "round_trip"}
 
 
 def _lines(path: Path, encoding: str) -> Iterator[str]:

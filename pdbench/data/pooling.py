@@ -196,7 +196,7 @@ def _shared_covariates(parts: list[Dataset], notes: list[str]) -> tuple[pd.DataF
         f"{part.name}: " + part.covariates[part.site] if part.site else pd.Series([part.name] * len(part.y))
         for part in parts
     )
-    return pd.DataFrame(columns | {site: pd.concat(sites, ignore_index=True).astype(str)}), time, site
+    return pd.DataFrame(columns | {site: pd.concat(sites, ignore_index=True)}), time, site
 
 
 def _one_column(values: list[pd.Series]) -> pd.Series:

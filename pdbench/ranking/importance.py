@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pdbench.ranking.table import Ranking
+from pdbench.runtime.frames import with_types
 from pdbench.stats.importance import fall_tests
 from pdbench.stats.significance import ALPHA
 from pdbench.store.analyses import ImportanceRecord
@@ -40,7 +41,9 @@ def importance_table(ranking: Ranking, name: str, record: ImportanceRecord) -> p
         members=table["members"].map("; ".join),
         entry=name,
     )
-    return table[_COLUMNS.split()].astype({"stability": float, "direction": "str"}).reset_index(drop=True)
+    return with_types(table[_COLUMNS.split()], {"stability": float, "direction": "str"}).reset_index(
+        drop=True
+    )
 
 
 def leading_rows(table: pd.DataFrame, most: int) -> pd.DataFrame:

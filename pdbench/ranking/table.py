@@ -15,6 +15,7 @@ from pdbench.ranking.setting import Setting
 from pdbench.ranking.titles import HASH_LENGTH
 from pdbench.ranking.verdict import verdict_sentences
 from pdbench.runtime.entry_names import matching
+from pdbench.runtime.frames import with_types
 from pdbench.stats.comparison import MARKS
 from pdbench.stats.designs import as_design
 from pdbench.stats.metrics import LOWER_IS_BETTER
@@ -320,7 +321,7 @@ def typed(table: pd.DataFrame) -> pd.DataFrame:
     text = ("dataset", "entry", "model", "metric", *_FACTS)
     types = dict.fromkeys(COLUMNS, "float64") | dict.fromkeys(text, "str") | dict.fromkeys(_COUNTS, "Int64")
     types |= dict.fromkeys((*MARKS, "imported", "primary"), "boolean")
-    return table.reindex(columns=list(COLUMNS)).astype(types)
+    return with_types(table.reindex(columns=list(COLUMNS)), types)
 
 
 def name_without(entry: EntryRecord, steps: Iterable[ComponentRecord]) -> str:

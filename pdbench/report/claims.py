@@ -8,6 +8,7 @@ import pandas as pd
 from pdbench.output.sheet import metric_name
 from pdbench.ranking.table import lower_is_better
 from pdbench.report.columns import grouped, metric_decimals
+from pdbench.runtime.frames import with_types
 from pdbench.store.records import AuditClaim, AuditRecord
 from pdbench.targets import TARGETS
 
@@ -89,7 +90,7 @@ def audit_table(record: AuditRecord) -> pd.DataFrame:
     kinds |= {f"{name}{end}": "float64" for name in metrics for end in ("", "_sd")}
     kinds |= {"splits": "Int64", "error": "str"}
     table = pd.DataFrame(rows).assign(dataset=record.dataset, recipe=record.recipe)
-    return table.reindex(columns=list(kinds)).astype(kinds)
+    return with_types(table.reindex(columns=list(kinds)), kinds)
 
 
 def claims_table(record: AuditRecord) -> pd.DataFrame:
@@ -119,7 +120,7 @@ def claims_table(record: AuditRecord) -> pd.DataFrame:
     kinds = dict.fromkeys(["entry", "protocol", "metric"], "str")
     kinds |= dict.fromkeys(["claimed", "rerun", "rerun_sd", "best_split"], "float64")
     kinds |= dict.fromkeys(["reached", "source"], "str")
-    return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
+    return with_types(pd.DataFrame(rows, columns=list(kinds)), kinds)
 
 
 def decimals(claimed: float) -> int:

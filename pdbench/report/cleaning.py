@@ -8,6 +8,7 @@ import pandas as pd
 
 from pdbench.errors import counted
 from pdbench.output.terminal import show_table
+from pdbench.runtime.frames import with_types
 from pdbench.runtime.messages import say
 from pdbench.store.cleaning import SupersededResult
 
@@ -15,7 +16,7 @@ from pdbench.store.cleaning import SupersededResult
 def deletion_table(found: Sequence[SupersededResult]) -> pd.DataFrame:
     rows = [(item.dataset, item.plan, item.name, item.fits, item.current_fits) for item in found]
     kinds = {"dataset": "str", "plan": "str", "entry": "str", "fits": "Int64", "current_fits": "Int64"}
-    return pd.DataFrame(rows, columns=list(kinds)).astype(kinds)
+    return with_types(pd.DataFrame(rows, columns=list(kinds)), kinds)
 
 
 def confirm_deletion(table: pd.DataFrame) -> bool:
