@@ -23,6 +23,7 @@ _HASHED = (
     "neural/**/*",
     "runtime/hashing",
     "stats/concordance",
+    "stats/covariate_model",
     "stats/means",
     "stats/scoring/*",
     "steps/**/*",
