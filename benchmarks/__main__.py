@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 NAMES = (
-    "networks grid features feature_sets methods explain automl scale stopping reader report audio serving"
+    "networks grid features feature_sets methods explain automl scale stopping reader report audio extractors serving"
 )
 
 failed = []

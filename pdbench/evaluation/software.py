@@ -24,6 +24,7 @@ _HASHED = (
     "runtime/hashing",
     "stats/concordance",
     "stats/covariate_model",
+    "stats/covariate_model",
     "stats/means",
     "stats/scoring/*",
     "steps/**/*",

@@ -120,7 +120,7 @@ def test_covariates_get_a_baseline_of_their_own():
     )
     board = pdbench.compare(replace(data, covariates=covariates), ["logistic"], **ONCE)
     assert board.table.set_index("entry").loc["covariates", "auc"] > 0.95
-    assert "covariates" in board.verdict.split(". ")[0].lower()
+    assert board.verdict.startswith("This cohort cannot show whether a model tells patients from controls")
 
 
 @pytest.mark.parametrize("folds", [3, "loso"])
