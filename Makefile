@@ -1,6 +1,7 @@
-# Each target sets up what it needs in .venv, with pinned versions.
+# Each target sets up what it needs in .venv, with pinned versions. make.py does that, on Windows too.
 PYTHON ?= python3
 VENV ?= .venv
+export VENV
 BIN := $(VENV)/bin
 
 # Tests and benchmarks that need the public datasets look for them here, and skip without them.
@@ -9,13 +10,12 @@ export PDBENCH_DATA
 
 .PHONY: run test test-extras lint reference lock
 
-run: $(VENV)/run.stamp  ## The flagship recipe, then the leaderboard.
-	$(BIN)/pdbench run recipes/hybrid_lstm_gru.yaml > /dev/null
-	$(BIN)/pdbench leaderboard
+run:  ## The flagship recipe, then the leaderboard.
+	@$(PYTHON) make.py run
 
 TESTS ?= not slow
-test: $(VENV)/dev.stamp  ## The quick tests. `make test TESTS=` adds the slow ones.
-	$(BIN)/pytest -n 2 --dist loadfile -m "$(TESTS)"
+test:  ## The quick tests. `make test TESTS=` adds the slow ones.
+	@$(PYTHON) make.py test -m "$(TESTS)"
 
 # An environment of their own, which also sees the first, so that all other tests run without these extras.
 EXTRAS := $(VENV)/extras
@@ -44,11 +44,5 @@ lock:  ## Pin the newest versions that pyproject.toml allows. Needs uv.
 COMPILE = uv pip compile pyproject.toml requirements/small_builds.in --overrides requirements/overrides.in \
 	--quiet --universal --python-version 3.11 --no-header --no-annotate
 
-$(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 15) else \
-		"pdbench needs Python 3.11 to 3.14, and this is %d.%d. Name another: make run PYTHON=python3.13" % sys.version_info[:2])'
-	$(PYTHON) -m venv $(VENV)
-
-$(VENV)/%.stamp: requirements/%.txt pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps -r $< -e .
-	@touch $@
+$(VENV)/%.stamp: requirements/%.txt pyproject.toml
+	@$(PYTHON) make.py install $*
