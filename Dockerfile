@@ -2,7 +2,9 @@
 FROM python:3.12-slim
 
 COPY . /source
-RUN pip install --no-cache-dir "/source[serve,audio]"
+# Praat has no wheel for Arm Linux, so there the image serves only models of tables.
+RUN if [ "$(uname -m)" = x86_64 ]; then extras=serve,audio; else extras=serve; fi \
+    && pip install --no-cache-dir "/source[$extras]"
 
 WORKDIR /app
 COPY --chown=nobody model.pdbench .
