@@ -283,7 +283,7 @@ class Ranking:
         names = [*self.comparison.table["entry"], *sorted(self.entries.keys() - self.folds.keys())]
         facts = pd.DataFrame([self._facts(name) for name in names])
         scores = self.comparison.table.drop(columns="role")
-        table = typed(facts.merge(scores, on="entry", how="left").fillna({"repeats": 0}))
+        table = typed(facts.merge(scores, on="entry", how="left")).fillna({"repeats": 0})
         if self.sort not in BY_RANK:
             ascending = self.sort == "entry" or lower_is_better(self.sort)
             table = table.sort_values(self.sort, ascending=ascending, kind="stable")
