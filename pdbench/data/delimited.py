@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -88,7 +88,7 @@ def _read(path: Path, source: Source, as_text: bool) -> Table:
             decimal=decimal,
             encoding=source.encoding,
             compression=None,
-            **_exact_parsing(path, source.encoding),
+            float_precision=_exact_parser(path, source.encoding),
         )
     frame.index = pd.RangeIndex(start + 1, start + 1 + len(frame))
     table = tidy(frame, header, source, decimal)
@@ -100,13 +100,13 @@ def _read(path: Path, source: Source, as_text: bool) -> Table:
     return table
 
 
-def _exact_parsing(path: Path, encoding: str) -> dict[str, Any]:
+def _exact_parser(path: Path, encoding: str) -> Literal["round_trip"] | None:
     """Before 3.1, pandas gets a number's last digit wrong by default, and ends a number at a zero byte."""
     if tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1):
-        return {}
+        return None
     for _ in _lines(path, encoding):  # which refuses zero bytes
         pass
-    return {"float_precision": "round_trip"}
+    return "round_trip"
 
 
 def _lines(path: Path, encoding: str) -> Iterator[str]:
