@@ -1,7 +1,9 @@
 """What each recording is of. A task that more of one class did is evened out, so that having done it tells nothing."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -17,6 +19,7 @@ TASK = "task"
 _USUAL_FOLDS = 5
 _LARGEST_Z = 1.28
 """Two-sided, 20%. Evening out a gap that is due to chance costs only a few recordings."""
+_LARGEST_JOINT_Z, _MOST_PATTERNS = 1.96, 20
 
 
 def task_names(cells: np.ndarray, table: Table) -> np.ndarray:
@@ -117,20 +120,47 @@ def _of_rare_tasks(dataset: Dataset) -> np.ndarray:
 
 
 def _surplus(dataset: Dataset) -> np.ndarray:
-    """The rows of the cases, drawn by lot, that make a task more common for one label than for another."""
+    """The rows, drawn by lot, that make a task more common for one label than for another.
+
+    If no task is, then those that do so for some tasks together. People often skip several at once.
+    """
+    did = {task: _did(dataset, task) for task in dataset.task_names}
+    surplus = np.any([_surplus_of(dataset, (task,), did, _LARGEST_Z) for task in did], axis=0)
+    patterns = Counter(tuple(compress(did, row)) for row in zip(*did.values(), strict=True))
+    common = [
+        tasks for tasks, _ in sorted(patterns.items(), key=lambda item: (-item[1], item[0]))[:_MOST_PATTERNS]
+    ]
+    for tasks in (*combinations(did, 2), *(tasks for tasks in common if len(tasks) > 2)):
+        if surplus.any():
+            break
+        surplus = _surplus_of(dataset, tasks, did, _LARGEST_JOINT_Z)
+    return np.asarray(surplus)
+
+
+def _surplus_of(
+    dataset: Dataset, tasks: tuple[str, ...], did: Mapping[str, np.ndarray], largest_z: float
+) -> np.ndarray:
+    """The rows without which the same share of each label did all these tasks. A spare case loses one of them."""
     cohort, surplus = dataset.cohort, np.zeros(len(dataset.y), bool)
-    for task in dataset.task_names:
-        did = _did(dataset, task)
-        if not any(shares_differ(did, contrast, _LARGEST_Z) for contrast in cohort.contrasts):
-            continue
-        group = np.unique(np.column_stack(cohort.contrasts), axis=0, return_inverse=True)[1]
-        sizes = np.bincount(group)
-        wanted = np.rint(sizes * (np.bincount(group, did) / sizes).min()).astype(int)
-        order = np.argsort(_lots(cohort, task))
-        for number, count in enumerate(wanted):
-            spare = order[(did & (group == number))[order]][count:]
-            surplus |= (dataset.tasks == task) & np.isin(cohort.case, spare)
+    did_all = np.all([did[task] for task in tasks], axis=0)
+    if not any(shares_differ(did_all, contrast, largest_z) for contrast in cohort.contrasts):
+        return surplus
+    group = np.unique(np.column_stack(cohort.contrasts), axis=0, return_inverse=True)[1]
+    sizes = np.bincount(group)
+    wanted = np.rint(sizes * (np.bincount(group, did_all) / sizes).min()).astype(int)
+    order = np.argsort(_lots(cohort, "+".join(tasks)))
+    for number, count in enumerate(wanted):
+        spare = order[(did_all & (group == number))[order]][count:]
+        for turn, task in enumerate(tasks):
+            surplus |= (dataset.tasks == task) & np.isin(cohort.case, spare[turn :: len(tasks)])
     return surplus
+
+
+def tasks_done(dataset: Dataset) -> list[str]:
+    """Per recording: the tasks of its case. Empty if all cases have the same."""
+    did = [_did(dataset, task) for task in dataset.task_names]
+    by_case = ["+".join(compress(dataset.task_names, row)) for row in zip(*did, strict=True)]
+    return [by_case[case] for case in dataset.cohort.case] if len(set(by_case)) > 1 else []
 
 
 def _did(dataset: Dataset, task: str) -> np.ndarray:
@@ -155,7 +185,7 @@ def _note(dataset: Dataset, task: str, kept: np.ndarray) -> str:
     if not (of_task & kept).any():
         return f"The task {task!r} was done by {shares}, so it would give the label away, and was left out."
     return (
-        f"The task {task!r} was done by {shares}. So that having done it cannot score, "
+        f"The task {task!r} was done by {shares}. So that having done it, alone or with another, cannot score, "
         f"{counted(removed, 'recording')} of it, drawn by lot, {'was' if removed == 1 else 'were'} left out. To use "
         "all of them, among only those who did the task, choose it with `where`."
     )

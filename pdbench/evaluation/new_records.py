@@ -8,6 +8,7 @@ import pandas as pd
 
 from pdbench.audio.extraction import extractors_in
 from pdbench.data import Dataset
+from pdbench.data.tasks import tasks_done
 from pdbench.evaluation import software
 from pdbench.evaluation.compute import Compute
 from pdbench.evaluation.entry_recipe import entry_recipe, is_built_in, setting_recipe, why_not_runnable
@@ -45,6 +46,7 @@ def data_record(data: Dataset, origin: Origin | None = None) -> DataRecord:
         time=data.time,
         site=data.site,
         tasks={task: len(set(data.cohort.case[data.tasks == task])) for task in data.task_names},
+        tasks_done=tasks_done(data),
         extractors=list(extractors_in(data.extraction)) if data.extraction else [],
         evened=data.evened,
         subset=data.subset,

@@ -1,7 +1,7 @@
 """The entries that every table has, to show what no voice at all achieves."""
 
 from pdbench.data import Dataset
-from pdbench.fitting.channel import channel_baseline
+from pdbench.fitting.channel import channel_baselines
 from pdbench.fitting.component import Component
 from pdbench.fitting.entry import Entry
 from pdbench.stats import COVARIATES, MAJORITY, TIME
@@ -30,5 +30,5 @@ def with_baselines(entries: list[Entry], trained_on: Dataset, test: Dataset | No
         )
         result.append(Entry(TIME, steps, model, inputs="time", role="covariates"))
     if data.channel is not None and trained_on.channel is not None:
-        result.append(channel_baseline(trained_on))
+        result += channel_baselines(entries, trained_on)
     return result

@@ -49,7 +49,9 @@ class TrainingFold:
     def of_task(self, task: TaskInput) -> "TrainingFold":
         """The same subjects' recordings of one task."""
         if task not in self.by_task:
-            self.by_task[task] = TrainingFold(self.data.of_task(task.name, task.features), self.seed)
+            self.by_task[task] = TrainingFold(
+                self.data.of_task(task.name, task.features), self.seed, self.by_site
+            )
         return self.by_task[task]
 
     def out_of_fold(self, pipelines: Sequence[Pipeline]) -> np.ndarray:

@@ -15,14 +15,16 @@ def about_channel(findings: Findings) -> list[str]:
     """Clauses that come before any finding about the voice."""
     if not (channel := telling_channel(findings)):
         return []
-    if channel["entry"].endswith(CHANNEL_UNDER_VOICE):
+    where, _, name = channel["entry"].rpartition(": ")
+    figure = score(findings, channel) + (f" in {where}" if where else "")
+    if name == CHANNEL_UNDER_VOICE:
         return [
-            f"the level, noise and bandwidth of the recordings alone score {score(findings, channel)}, so what "
+            f"the level, noise and bandwidth of the recordings alone score {figure}, so what "
             "follows may be due to how they were recorded",
             "too few have pauses, so these were measured under the voice, and could be the disease too",
         ]
     return [
-        f"the pauses alone, in which nobody speaks, score {score(findings, channel)}, so what follows may be due to "
+        f"the pauses alone, in which nobody speaks, score {figure}, so what follows may be due to "
         "how the recordings were made and not to the voice"
     ]
 

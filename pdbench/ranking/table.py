@@ -170,6 +170,8 @@ class Ranking:
         by_case = by_case.loc[:, ~by_case.columns.duplicated()]
         further = by_case.iloc[:, first.covariates.shape[1] :].reindex(first.case).reset_index(drop=True)
         by_recording = pd.concat([first.recording_covariates, further], axis=1)
+        if by_case.shape[1] and (done := newest[min(newest)].data.tasks_done):
+            by_recording["tasks done"] = pd.Series(done, dtype=str)
         return replace(first, covariates=by_case, recording_covariates=by_recording)
 
     @property

@@ -151,7 +151,12 @@ def _check_inputs(entries: list[Entry], datasets: list[Dataset], document: Docum
             raise document.error(("steps",), reason)
         if entry.tasks and not {task.name for task in entry.tasks} & set(data.task_names):
             wanted = listed(task.name for task in entry.tasks)
-            raise document.error(("test",), f"{data.name} has none of the tasks {wanted}. Set its `task`.")
+            fix = (
+                f"It has {listed(data.task_names)}: leave the others out of `tasks`."
+                if data.task_names
+                else "Set its `task`."
+            )
+            raise document.error(("test",), f"{data.name} has none of the tasks {wanted}. {fix}")
         fewest = min(
             (len(task.features) for task in entry.tasks), default=len(entry.features or data.features)
         )

@@ -18,16 +18,14 @@ _RESERVED: dict[str, Role] = {
     MAJORITY: "chance",
     COVARIATES: "covariates",
     TIME: "covariates",
-    CHANNEL: "covariates",
-    CHANNEL_UNDER_VOICE: "covariates",
 }
 
 
 def role_of_name(name: str) -> Role:
     """The role of an entry that states none. The baselines' names are reserved for them."""
-    return _RESERVED.get(name, "candidate")
+    return "covariates" if is_channel(name) else _RESERVED.get(name, "candidate")
 
 
 def is_channel(baseline: str) -> bool:
-    """Whether a baseline's name, which may follow that of its dataset, is one of the channel's."""
+    """Whether a baseline's name, which may follow that of its dataset or task, is one of the channel's."""
     return baseline.rpartition(": ")[2] in (CHANNEL, CHANNEL_UNDER_VOICE)

@@ -184,6 +184,8 @@ class DataRecord(BaseModel):
     """The covariates that hold the time and the site, if any do."""
     tasks: dict[str, int] = {}
     """For each task, how many cases have a recording of it."""
+    tasks_done: list[str] = []
+    """Per recording: the tasks of its case. Empty if all cases have the same."""
     extractors: list[str] = []
     """The feature sets that pdbench extracted."""
     evened: int = 0

@@ -183,3 +183,51 @@ def test_a_choice_of_features_is_counted_over_all_its_tasks():
     both = {"features": {"one_of": ["first", "all"]}, "tasks": {"one_of": ["vowel", "all"]}}
     board = pdbench.compare(data, models=["logistic"], **both, **QUICK)
     assert "all (8 features) and first (2 features)" in methods(board.rankings[0])
+
+
+def study_of(plans, seed):
+    """Pure noise. Each plan is a number of subjects, their label, their site and their tasks."""
+    people = [(label, site, tasks) for count, label, site, tasks in plans for _ in range(count)]
+    rng = np.random.default_rng(seed)
+    ids = rng.permutation(len(people))
+    rows = [(f"p{ids[n]}", *who, task) for n, (*who, tasks) in enumerate(people) for task in tasks.split()]
+    table = pd.DataFrame(rows, columns=["subject", "label", "clinic", "task"])
+    return table.assign(**dict(zip("abcd", rng.normal(size=(4, len(table))), strict=True)))
+
+
+def tree_scores(plans, column, **settings):
+    options = {"label": "label", "subject": "subject", "task": "task", "cv": {"repeats": 1}, "verbose": False}
+    boards = (
+        pdbench.compare(study_of(plans, seed), ["decision_tree"], **options, **settings) for seed in range(5)
+    )
+    return [board.table.query("role == 'candidate'")[column].item() for board in boards]
+
+
+def test_tasks_that_patients_skip_together_do_not_score():
+    plans = [
+        (30, 1, "x", "vowel"),
+        (30, 1, "x", "vowel read talk"),
+        (120, 0, "x", "vowel read"),
+        (120, 0, "x", "vowel talk"),
+    ]
+    assert np.mean(tree_scores(plans, "auc", tasks=["read", "talk"], drop="clinic")) < 0.55
+
+
+def test_evening_out_a_task_of_one_site_makes_no_adjusted_finding():
+    plans = [
+        (60, 1, "x", "vowel read"),
+        (60, 0, "x", "vowel read"),
+        (15, 1, "y", "vowel"),
+        (165, 0, "y", "vowel"),
+    ]
+    assert np.mean(tree_scores(plans, "adjusted_auc", tasks="read", site="clinic")) < 0.55
+
+
+def test_a_task_of_one_site_is_left_out_of_that_sites_fold():
+    plans = [
+        (20, label, site, "vowel read" if site == "x" else "vowel") for label in (0, 1) for site in "xyz"
+    ]
+    settings = {"label": "label", "subject": "subject", "task": "task", "site": "clinic"}
+    board = pdbench.compare(study_of(plans, 0), ["logistic"], cv="site", verbose=False, **settings)
+    assert not board.failed
+    assert "no subjects to learn the task 'read'" in " ".join(repr(board).split())

@@ -115,7 +115,10 @@ def _baseline(name: str, data: DataRecord) -> str:
         CHANNEL_UNDER_VOICE: "a model of the recording channel (level, bandwidth and noise floor, which were measured "
         "under the voice for lack of pauses and so could reflect the voice too)",
     }
-    return baselines.get(name) or f"a model of the covariates alone ({listed(data.covariates)})"
+    task, _, kind = name.rpartition(": ")
+    if kind in baselines:
+        return baselines[kind] + (f" in the task {task}" if task else "")
+    return f"a model of the covariates alone ({listed(data.covariates)})"
 
 
 def tasks(ranking: Ranking) -> Iterable[str]:
