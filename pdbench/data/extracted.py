@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from pdbench.data.cells import key, texts
 from pdbench.data.dataset import Dataset
 from pdbench.data.roles import part_of
 from pdbench.data.source import Source
+from pdbench.data.subset import select_rows
 from pdbench.data.table import Table
 from pdbench.data.tasks import TASK, task_names
 from pdbench.errors import InputError, listed
@@ -145,7 +147,9 @@ def with_roles(table: Table, source: Source, trained_on: Sequence[str]) -> Sourc
         *recorded,
     }
     # A passage lasts longer for a slow speaker, so its duration would put the voice into the covariates.
-    of_voice = () if set(kinds.values()) == {VOWEL} else (DURATION,)
+    chosen = _tasks(select_rows(replace(table, notes=[]), source.where)[0], source)
+    only_vowels = {kinds.get(task) for task in chosen} == {VOWEL} or set(kinds.values()) == {VOWEL}
+    of_voice = () if only_vowels else (DURATION,)
     covariates = [name for name in recorded if name not in (EXTRACTOR, *of_voice, *given)]
     unused = [name for name in table.frame.columns if key(name) not in {*given, *features, *covariates}]
     expected = {
