@@ -6,7 +6,10 @@ python -m benchmarks
 import subprocess
 import sys
 
-NAMES = "networks grid features feature_sets methods explain automl scale stopping reader report audio extractors serving"
+NAMES = (
+    "networks grid features feature_sets methods explain automl scale stopping reader report audio "
+    "extractors serving"
+)
 
 failed = []
 for name in NAMES.split():

@@ -24,7 +24,6 @@ _HASHED = (
     "runtime/hashing",
     "stats/concordance",
     "stats/covariate_model",
-    "stats/covariate_model",
     "stats/means",
     "stats/scoring/*",
     "steps/**/*",
