@@ -45,6 +45,9 @@ _XGBOOST = {
 }
 EXCEPTIONS = {
     **dict.fromkeys(["random_forest", "extra_trees", "decision_tree"], _WEIGHTS),
+    "rnn_sh": {
+        "check_regressors_train": "its last steps weigh most, and the check's one useful feature is the fifth of ten"
+    },
     "ridge": {"check_non_transformer_estimators_n_iter": "scikit-learn's direct solvers count no iterations"},
     "xgboost": _WEIGHTS | {check: reason for reason, checks in _XGBOOST.items() for check in checks},
     "pca": {

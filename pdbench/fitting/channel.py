@@ -22,7 +22,7 @@ def channel_baselines(entries: list[Entry], data: Dataset) -> list[Entry]:
     used = {task.name: task for entry in entries for task in entry.tasks}
     if not used:
         return [_baseline(data.channel, data.target)]
-    choices = [(name,) for name in sorted(used)] if len(data.task_names) > 1 else []
+    choices: list[tuple[str, ...]] = [(name,) for name in sorted(used)] if len(data.task_names) > 1 else []
     if len(choices) != 1:
         choices.append(tuple(sorted(used)))
     baselines = []
