@@ -9,8 +9,9 @@ import pandas as pd
 from pdbench.data.cells import text, texts
 from pdbench.data.dataset import Dataset
 from pdbench.data.guards.views import label_groups
-from pdbench.data.loading import Loadable, has_corpora, load_corpora, one_class, renamed, request
+from pdbench.data.loading import has_corpora, load_corpora, one_class, renamed
 from pdbench.data.reader import about
+from pdbench.data.request import Loadable, request
 from pdbench.data.roles import missing_settings
 from pdbench.data.table import Table
 from pdbench.targets import Binary, Continuous

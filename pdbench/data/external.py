@@ -15,9 +15,10 @@ from pdbench.data.dataset import Dataset
 from pdbench.data.extracted import stamp
 from pdbench.data.guards.overlap import shared_rows, shared_voices
 from pdbench.data.labels import class_numbers, refuse_other_target
-from pdbench.data.loading import Loadable, has_corpora, load_corpora, refuse, renamed, request
+from pdbench.data.loading import has_corpora, load_corpora, refuse, renamed
 from pdbench.data.reader import about
 from pdbench.data.renaming import with_new_names
+from pdbench.data.request import Loadable, request
 from pdbench.data.source import Source, column_of, is_none
 from pdbench.data.table import Table
 from pdbench.data.tasks import needed_features, same_task_pairs, widened

@@ -9,7 +9,7 @@ import pandas as pd
 from pdbench.audio.choice import without_folders
 from pdbench.data.cards import card, dataset_names
 from pdbench.data.dataset import Dataset
-from pdbench.data.loading import with_card
+from pdbench.data.request import with_card
 from pdbench.data.source import Source, with_join_paths
 
 _OF_THE_RUN = {"cache", "jobs", "path"}

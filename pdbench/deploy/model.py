@@ -15,8 +15,8 @@ from pydantic import ValidationError
 from pdbench.audio.decoding import ENDINGS
 from pdbench.data import Dataset
 from pdbench.data.cards import dataset_names
-from pdbench.data.loading import request
 from pdbench.data.reader import about
+from pdbench.data.request import request
 from pdbench.deploy import archive, covariates, recordings, tables
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput

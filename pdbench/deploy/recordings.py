@@ -14,7 +14,7 @@ from pdbench.audio.limits import LONGEST_SECONDS
 from pdbench.audio.measurer import Measurer
 from pdbench.data import DatasetCard
 from pdbench.data.folder import open_folder, open_public
-from pdbench.data.loading import request
+from pdbench.data.request import request
 from pdbench.deploy import tables
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput, check_values

@@ -11,8 +11,8 @@ from pdbench.data import Dataset, Source, extracted
 from pdbench.data.assembly import match_features
 from pdbench.data.cases import case_names, read_cases
 from pdbench.data.cells import Notation, looks_numeric, text, texts
-from pdbench.data.loading import request
 from pdbench.data.renaming import with_new_names
+from pdbench.data.request import request
 from pdbench.data.roles import Part
 from pdbench.data.source import ColumnPattern, column_of
 from pdbench.data.subjects import read_subjects

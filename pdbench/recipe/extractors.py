@@ -8,7 +8,7 @@ from pdbench.audio.planning import DEFAULT
 from pdbench.audio.tasks import KINDS
 from pdbench.data import Dataset, Source
 from pdbench.data.extracted import feature_sets
-from pdbench.data.loading import request
+from pdbench.data.request import request
 from pdbench.data.rewriting import each_corpus
 from pdbench.errors import InputError
 from pdbench.methods import registry
