@@ -14,7 +14,7 @@ from pdbench.stats.comparison import MARKS
 from pdbench.store.differences import outdated_name, superseded_names
 from pdbench.store.records import EntryRecord, TableRecord
 
-_TESTS = ["p_chance", "p_best", "p_covariates", "p_constant", "p_within", "p_tracks", *MARKS]
+_TESTS = ["p_chance", "p_best", "p_covariates", "p_adjusted", "p_constant", "p_within", "p_tracks", *MARKS]
 _HOW_TO_SEE = "`pdbench leaderboard --all` shows their scores."
 
 

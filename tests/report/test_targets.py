@@ -260,6 +260,7 @@ def test_superseded_scores_show_errors_and_no_tests():
     (row,) = [row for row in json.loads(board.format("json")) if row["status"] == "superseded"]
     assert row["mae"] > 0
     assert row["beats_constant"] is row["tracks"] is None
+    assert row["p_adjusted"] is None
     assert "| MAE |" in board.format("markdown").split("Superseded in")[1]
 
 
