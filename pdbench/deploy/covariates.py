@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pdbench.audio.decoding import Recording, content_of, decode
+from pdbench.audio.measurer import Measured
 from pdbench.data import Dataset, extracted
 from pdbench.data.cells import Notation, key, text, texts
 from pdbench.data.covariates import UNKNOWN_SITE
@@ -71,13 +71,12 @@ def of_recording(given: Mapping[str, Any], card: ModelCard, how: str) -> pd.Data
     return from_table(table, card.asked, lambda row, name: f"the covariate {name!r}")
 
 
-def with_file(given: pd.DataFrame, recording: Recording, card: ModelCard) -> pd.DataFrame:
+def with_file(given: pd.DataFrame, measured: Measured, card: ModelCard) -> pd.DataFrame:
     """What `of_recording` gave, and the covariates that the recording's file gives."""
     if not (names := [covariate.name for covariate in card.covariates if covariate not in card.asked]):
         return given
-    sound = decode(content_of(recording))
     properties = pd.DataFrame(
-        [(sound.rate, sound.codec, round(sound.seconds, 4))], columns=extracted.PROPERTIES
+        [(measured.sample_rate, measured.codec, measured.seconds)], columns=extracted.PROPERTIES
     )
     return pd.concat([given, properties[names]], axis=1)
 

@@ -136,10 +136,7 @@ class Model:
         self.card.require_audio()
         how = "Give each, as in --covariate {0}=VALUE, or in Python covariates={{{0!r}: VALUE}}."
         known = covariates.of_recording(values, self.card, how)
-        return replace(
-            recordings.read(source, self.card, task=task),
-            covariates=covariates.with_file(known, source, self.card),
-        )
+        return recordings.read(source, self.card, known, task=task)
 
     def _prediction(self, rows: ModelInput) -> np.ndarray:
         with np.errstate(all="ignore"):  # an overflow ends as a value that the pipeline refuses

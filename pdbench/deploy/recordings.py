@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pdbench.audio.choice import RECURRENCE, Choice
 from pdbench.audio.decoding import Recording
@@ -15,7 +16,7 @@ from pdbench.audio.measurer import Measurer
 from pdbench.data import DatasetCard
 from pdbench.data.folder import open_folder, open_public
 from pdbench.data.request import request
-from pdbench.deploy import tables
+from pdbench.deploy import covariates, tables
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput, check_values
 from pdbench.deploy.tasks import task_named, task_setting
@@ -23,9 +24,13 @@ from pdbench.errors import InputError
 
 
 def read(
-    recording: Recording, card: ModelCard, max_seconds: float = LONGEST_SECONDS, task: str | None = None
+    recording: Recording,
+    card: ModelCard,
+    given: pd.DataFrame,
+    max_seconds: float = LONGEST_SECONDS,
+    task: str | None = None,
 ) -> ModelInput:
-    """One recording, as a file or as its bytes."""
+    """One recording, as a file or as its bytes. `given` holds the covariates that came with it."""
     extraction, task = Extraction.of(card.require_audio()), task_named(task, card)
     # A model that reads the plots needs the measures too, to tell a recording unlike any it was trained on.
     if card.reads == "recordings":
@@ -40,6 +45,7 @@ def read(
         X,
         plots=None if measured.plots is None else [measured.plots],
         files=None if isinstance(recording, bytes) else [Path(recording).name],
+        covariates=covariates.with_file(given, measured, card),
         tasks=tasks,
     )
 

@@ -6,7 +6,6 @@ import tempfile
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 
@@ -14,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from pdbench.audio.tasks import VOWEL
-from pdbench.deploy import covariates, recordings, tables
+from pdbench.deploy import recordings, tables
 from pdbench.deploy.card import ModelCard
 from pdbench.deploy.model_input import ModelInput
 from pdbench.deploy.service import limits
@@ -68,12 +67,11 @@ def audio(
 def _recording(card: ModelCard, content: bytes, given: pd.DataFrame, task: str | None) -> ModelInput:
     is_vowel = card.kinds[task_named(task, card) or ""] == VOWEL
     try:
-        rows = recordings.read(
-            content, card, limits.AUDIO_SECONDS if is_vowel else limits.SPEECH_SECONDS, task
+        return recordings.read(
+            content, card, given, limits.AUDIO_SECONDS if is_vowel else limits.SPEECH_SECONDS, task
         )
     except InputError as error:
         raise (limits.TooLargeError(error) if str(error).startswith("too long") else error) from None
-    return replace(rows, covariates=covariates.with_file(given, content, card))
 
 
 def table(card: ModelCard, folder: Path, content: bytes, settings: Mapping[str, str]) -> UploadedTable:
