@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pdbench.audio.choice import CHANNEL, RECURRENCE, Choice, by_label
@@ -88,10 +88,7 @@ class Plan:
         kinds = {task: kind for task, kind in kinds.items() if kind in measured}
         if self.plots and VOWEL in kinds.values():
             choices.append(Choice.of(RECURRENCE))
-        extraction = Extraction(
-            self.settings.sample_rate, self.settings.pitch_floor, self.settings.pitch_ceiling
-        )
-        return replace(extraction, choices=tuple(by_label(choices).values()), kinds=kinds)
+        return Extraction(**asdict(self.settings), choices=tuple(by_label(choices).values()), kinds=kinds)
 
     def _heard_kind(self, task: str, batch: Batch) -> str | None:
         """The kind of a task of which most recordings were refused as vowels, from a few of those."""

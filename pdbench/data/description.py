@@ -130,7 +130,8 @@ def _groups(dataset: Dataset) -> dict[str, np.ndarray]:
     """Masks of the recordings: each class, with the positive one first, or up to four bands of a score."""
     target, y = dataset.target, dataset.y
     if isinstance(target, Continuous):
-        bands = (label_groups(dataset) == band for band in np.unique(label_groups(dataset)))
+        group = label_groups(dataset)
+        bands = (group == band for band in np.unique(group))
         return {_span(y[band]): band for band in bands}
     classes = list(enumerate(target.classes or ("control", "Parkinson's")))
     return {name: y == label for label, name in (classes[::-1] if isinstance(target, Binary) else classes)}

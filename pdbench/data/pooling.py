@@ -39,7 +39,9 @@ def pool(corpora: Sequence[Dataset], source: Source) -> tuple[Dataset, list[str]
         [replace(corpus, name=name) for corpus, name in zip(corpora, names, strict=True)], notes
     )
     features = parts[0].features
-    sets = feature_sets.resolve(source.feature_sets, features) or _shared_sets(corpora[0], features)
+    sets = feature_sets.resolve(source.feature_sets, features) or dict(
+        corpora[0].within(features).feature_sets
+    )
     target, y = _aligned_labels(parts, notes)
     covariates, time, site = _shared_covariates(parts, notes)
     missing = tuple(dict.fromkeys(spelling for part in parts for spelling in part.source.missing))
@@ -110,13 +112,6 @@ def _with_shared_features(parts: list[Dataset], notes: list[str]) -> list[Datase
             )
         reduced.append(replace(part.select(own), features=tuple(shared), feature_sets={}))
     return reduced
-
-
-def _shared_sets(first: Dataset, features: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
-    sets = {
-        name: tuple(filter(features.__contains__, members)) for name, members in first.feature_sets.items()
-    }
-    return {name: members for name, members in sets.items() if members}
 
 
 def _aligned_labels(parts: list[Dataset], notes: list[str]) -> tuple[Target, np.ndarray]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from pdbench.cohort.subjects import commonest
 from pdbench.data import Dataset
+from pdbench.data.covariates import UNKNOWN_SITE
 
 INNER_FOLDS = 5
 FEWEST_INNER_SITES = 3
@@ -37,7 +38,7 @@ def stratified(data: Dataset, folds: int, seed: int) -> np.ndarray:
 def sites(data: Dataset) -> tuple[list[str], np.ndarray]:
     """The sites' names, and each subject's position among them. A subject belongs where most of their rows do."""
     names, site = np.unique(
-        commonest(data.covariates[data.site], data.subject_index).fillna("unknown").to_numpy(str),
+        commonest(data.covariates[data.site], data.subject_index).fillna(UNKNOWN_SITE).to_numpy(str),
         return_inverse=True,
     )
     return names.tolist(), site
